@@ -6,6 +6,8 @@ from decimal import Decimal
 
 _DIGIT_PLACES = "0#?"
 _TOKEN = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|(.)', re.DOTALL)
+_CONDITION = re.compile(r"\[[<>=]")
+_GENERAL = re.compile(r'("[^"]*")|general', re.IGNORECASE)
 _NUMBER_PART = re.compile(r"[0#?,]*(?:\.([0#?]*))?")
 
 
@@ -24,20 +26,40 @@ def cell_text(value: object, number_format: str) -> str:
     return "" if value is None else str(value).replace("_x000D_", "")  # Excel's spelling of a carriage return.
 
 
-def _tokens(number_format: str) -> list[tuple[str, bool]]:
-    """(text, whether it is a format code and not a literal), for the format's first section."""
-    tokens = []
+def _sections(number_format: str) -> list[list[tuple[str, bool]]]:
+    """(text, whether it is a format code and not a literal), for positive numbers, then negative ones, and so on."""
+    sections: list[list[tuple[str, bool]]] = [[]]
     for in_quotes, escaped, currency, code in _TOKEN.findall(number_format):
         if code == ";":
-            break
-        tokens.append((in_quotes or escaped or currency or code, bool(code)))
-    return tokens
+            sections.append([])
+        else:
+            sections[-1].append((in_quotes or escaped or currency or code, bool(code)))
+    return sections
+
+
+def _labels(section: list[tuple[str, bool]]) -> str:
+    """What a section says besides its digits and its sign."""
+    return re.sub(r"[0#?,.()+\-−\s]", "", "".join(text for text, _ in section))
+
+
+def _section_for(number: Decimal, number_format: str) -> tuple[list[tuple[str, bool]], str]:
+    """The tokens that show `number`, and the sign that must go before them."""
+    sections = _sections(_GENERAL.sub(lambda found: found[1] or "0", number_format))
+    if number >= 0:
+        return sections[0], ""
+    if len(sections) == 1:
+        return sections[0], "-"
+    # A minus takes the place of brackets or red ink. A label of its own, such as °S, already tells the sign.
+    is_labelled = _labels(sections[1]) not in ("", _labels(sections[0]))
+    if is_labelled:
+        return sections[1], ""
+    return [token for token in sections[0] if token[0] != "+"], "-"
 
 
 def _moment(value: datetime.datetime, number_format: str) -> str:
     if value.time() != datetime.time():
         return value.isoformat(" ", "seconds" if value.second else "minutes")
-    codes = {text.lower() for text, is_code in _tokens(number_format) if is_code}
+    codes = {text.lower() for text, is_code in _sections(number_format)[0] if is_code}
     if "y" in codes and "d" not in codes:  # The stored first of the month was never typed.
         return value.date().isoformat()[: 7 if "m" in codes else 4]
     return value.date().isoformat()
@@ -48,18 +70,16 @@ def _number(value: float, number_format: str) -> str:
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Spreadsheets keep 15 digits.
     if not number.is_finite() or abs(number.adjusted()) > 30:
         return str(value)
-    tokens = _tokens(number_format)
+    tokens, sign = _section_for(number, number_format)
     places = [index for index, (text, is_code) in enumerate(tokens) if is_code and text in _DIGIT_PLACES]
-    if not places:
+    if not places or _CONDITION.search(number_format):  # Under a condition, the unit depends on the size.
         return f"{number:f}"
     before, inside, after = (
         "".join(text for text, _ in part)
         for part in (tokens[: places[0]], tokens[places[0] : places[-1] + 1], tokens[places[-1] + 1 :])
     )
-    if ("%", True) in tokens:
-        number = (number * 100).normalize()
-    whole, _, fraction = f"{abs(number):f}".partition(".")
-    sign = "-" if number < 0 else ""
+    shown = (number * 100).normalize() if ("%", True) in tokens else number
+    whole, _, fraction = f"{abs(shown):f}".partition(".")
     if after.startswith(","):  # Shown in thousands, so its unit is not the stored number's.
         return f"{number:f}"
     if pattern := _NUMBER_PART.fullmatch(inside):
@@ -69,4 +89,6 @@ def _number(value: float, number_format: str) -> str:
     if re.fullmatch(r"[0 ()-]+", inside) and not fraction and not sign and len(whole) <= len(places):
         digits = iter(whole.zfill(len(places)))  # A postal code or a telephone number.
         return before + "".join(next(digits) if mark == "0" else mark for mark in inside) + after
+    if re.fullmatch(r"[0#.]+[Ee][+-]0+", inside):
+        return f"{sign}{before}{abs(shown):f}{after}".strip()
     return f"{number:f}"
