@@ -1,3 +1,5 @@
+import pytest
+
 ARTICLE = """\
 {{Short description|Physicist}}
 {{Infobox scientist
@@ -51,3 +53,31 @@ def test_the_articles_bold_name_stands_in_and_raised_text_stays_apart(read):
 
 def test_an_unclosed_infobox_names_its_line(refused):
     assert "line 2: this infobox is never closed" in refused("t.wiki", "Text\n{{Infobox river\n| name = Nile\n")
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "shown"),
+    [
+        ("{{convert|7|lb|8|oz|kg}}", "7 lb 8 oz"),
+        ("{{convert|10|x|20|x|30|cm}}", "10 x 20 x 30 cm"),
+        ("{{convert|10|to(-)|20|km|0}}", "10 to 20 km"),
+        ("{{convert|10|km|0|abbr=on}}", "10 km"),
+        ("{{convert|10|km|mi|1}}", "10 km"),
+        ("{{convert|10|or|12}}", None),
+        ("{{marriage|Pierre||1906|end=died}}", "Pierre (married until 1906)"),
+        ("{{circa|1900|1910}}", "c. 1900 – c. 1910"),
+        ("{{film date|1942|11|26|New York}}", "26 November 1942"),
+        ("{{film date|1942|11|26|New York|1943|1|23}}", None),
+        ("<del>old</del> new", "new"),
+    ],
+)
+def test_a_value_is_whole_or_left_out(read, wikitext, shown):
+    ((_, triples, _),) = read("t", f"{{{{Infobox thing|name=It|size={wikitext}|kind=toy}}}}")
+    assert [triple[2] for triple in triples] == [shown, "toy"][shown is None :]
+
+
+def test_a_field_that_only_sounds_like_layout_is_a_fact(read, warned):
+    fields = "alt_name=Rom|alt=A hill|signature_size=9px|signature_dish=Pasta|module={{Infobox port|berths=2}}"
+    ((_, triples, _),) = read("t", f"{{{{Infobox city|name=Rome|{fields}}}}}")
+    assert triples == [("Rome", "alt_name", "Rom"), ("Rome", "signature_dish", "Pasta")]
+    assert "'module'" in warned[0]

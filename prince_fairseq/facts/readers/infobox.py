@@ -18,19 +18,21 @@ MAX_CHARACTERS = 2 * 2**20  # MediaWiki's own limit on a page.
 
 _NAME_FIELDS = ("name", "common name", "official name", "conventional long name", "title")
 _LAYOUT_FIELD = re.compile(
-    r".*\b(image|img|caption|alt|logo|signature|map|pushpin|mapframe|upright|embed|footnotes?|refs?|module)\d*\b.*"
-    r"|imagesize|.*\bcoordinates\b.*"
+    r".*\b(image|img|caption|logo|map|pushpin|mapframe|upright|embed|footnotes?|refs?)\d*\b.*"
+    r"|.*\b(alt|signature)\d*( size| text| type)?|imagesize|.*\bcoordinates\b.*"
 )
 _FILE_NAME = re.compile(r".*\.(jpe?g|png|svg|gif|tiff?|ogg|oga|webm)", re.IGNORECASE)
 _NOT_SHOWN = re.compile(r"\s*(file|image|category)\s*:", re.IGNORECASE)
 _LIST = re.compile(r"(plain|flat|unbulleted|bulleted|collapsible|h) ?list|ubl|ublist")
-_WRAPPER = re.compile(r"nowrap|nobr|nobold|small|big|flag|flagcountry|flagu|url|abbr|circa|c\.")
+_WRAPPER = re.compile(r"nowrap|nobr|nobold|small|big|flag|flagcountry|flagu|url|abbr")
 _NOTE = re.compile(r"sfnp?|efn.*|refn|r|rp|cite .*|citation needed|cn|flagicon|flagdeco|increase|decrease|steady")
 _DATE = re.compile(r"(birth|death|start|end|film|release) (date|year)( and age)?|bda|dda")
 _SIGNS = {"!": "|", "nbsp": " ", "ndash": "–", "mdash": "—", "snd": " – ", "·": "\n", "dot": "\n"}
 _FOOTNOTE_MARK = re.compile(r"[a-z*†]|\[.*\]")
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-_RANGE_WORDS = ("-", "–", "to", "and", "by", "x", "×")
+_NUMBER = re.compile(r"[-−+]?[\d,.][\d,./+]*")
+_RANGE_WORDS = ("-", "–", "to", "and", "or", "by", "x", "×", "+/-", "±")
+_NOT_SHOWN_TAGS = ("ref", "del", "s")
 
 
 class _UnknownTemplateError(Exception):
@@ -126,7 +128,7 @@ def _shown_node(node: Any) -> str:
         if tag == "sup":  # An exponent, an ordinal's ending, or the letter of a footnote.
             raised = _shown(node.contents).strip()
             return "" if _FOOTNOTE_MARK.fullmatch(raised) else raised.translate(_RAISED)
-        return "" if tag == "ref" else "\n" * (tag in ("br", "li", "hr")) + _shown(node.contents)
+        return "" if tag in _NOT_SHOWN_TAGS else "\n" * (tag in ("br", "li", "hr")) + _shown(node.contents)
     return "" if isinstance(node, nodes.Comment) else str(node)
 
 
@@ -137,18 +139,32 @@ def _expanded(template: Any) -> str:
     parts = [_shown(one.value).strip() for one in template.params if one.name.strip().isdigit()]
     if _LIST.fullmatch(name):
         return "\n".join(["", *parts, ""])
-    if parts and (_WRAPPER.fullmatch(name) or name == "marriage"):
-        years = "–".join(filter(None, parts[1:3])) if name == "marriage" else ""
-        return "c. " * (name in ("circa", "c.")) + parts[0] + f" (married {years})" * bool(years)
+    if parts and _WRAPPER.fullmatch(name):
+        return parts[0]
+    if parts and name in ("circa", "c."):
+        return " – ".join(f"c. {part}" for part in parts[:2] if part)
+    if parts and name == "marriage":
+        start, end = [*parts, "", ""][1:3]
+        years = f"{start}–{end}" if start and end else f"until {end}" if end else start
+        return parts[0] + f" (married {years})" * bool(years)
     if len(parts) > 1 and name in ("lang", "native name"):
         return parts[1]
-    if len(parts) > 1 and name in ("convert", "cvt"):
-        is_longer = len(parts) > 3 and (parts[1] in _RANGE_WORDS or parts[1:4:2] in (["ft", "in"], ["st", "lb"]))
-        return " ".join(parts[: 4 if is_longer else 2])
-    if parts and _DATE.fullmatch(name):
+    if name in ("convert", "cvt") and (quantity := _quantity(parts)):
+        return quantity
+    has_several_dates = name == "film date" and any(parts[4:])
+    if parts and _DATE.fullmatch(name) and not has_several_dates:
         numbers = [part for part in parts[: 1 if "year" in name else 3] if part]
         if len(numbers) == 1:
             return numbers[0]
         if numbers and all(re.fullmatch(r"[0-9]{1,4}", one) for one in numbers) and int(numbers[1]) <= 12:
             return spelled_date(*map(int, numbers))
     raise _UnknownTemplateError(quoted("{{" + name + "}}"))
+
+
+def _quantity(parts: list[str]) -> str:
+    """`10|to|20|km|mi` or `7|lb|8|oz|kg` as it was given, without its conversion. Empty if it has no unit."""
+    words = [part.removesuffix("(-)") for part in parts]
+    end = 2
+    while end + 1 < len(words) and _NUMBER.fullmatch(words[end]) and words[end + 1]:
+        end += 2
+    return " ".join(words[:end]) if len(words) > 1 and words[end - 1] not in ("", *_RANGE_WORDS) else ""
