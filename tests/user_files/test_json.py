@@ -89,3 +89,45 @@ def test_a_document_names_the_line_too(refused):
     assert "line 3, column" in refused("t.json", '[\n{"triples": [["a", "b", "c"]]},\n{triples: []}\n]')
     assert "cut short" in refused("t.json", '[\n{"triples": [["a", "b", "c"]]},\n')
     assert "limit of 20" in refused("t.json", '{"name": "a", "b": ' + "[" * 50 + "]" * 50 + "}", subject="name")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"triples": [["Perú", "capital", "Lima"],\n ["Perú", "code", "051"],\n ["Perú", "code", "051"]]}',
+        '[["Perú", "capital", "Lima"]\n,["Perú", "code", "051"]\n]',
+        json.dumps({"columns": ["property", "subject", "object"], "data": [[p, s, o] for s, p, o in PERU]}),
+    ],
+    ids=["wrapped lines", "commas first", "pandas split"],
+)
+def test_other_layouts_of_one_input(read, text):
+    ((_, triples, _),) = read("t.json", text)
+    assert triples[:2] == PERU
+
+
+def test_one_bare_triple(read):
+    assert read("t.jsonl", lines(ROME)) == [("1", ROME, [])]
+
+
+def test_triples_under_data_keep_their_id_and_text(read):
+    assert read("t.jsonl", lines([{"id": 1, "text": "About Perú.", "data": PERU}, {"id": 2, "data": ROME}])) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"subject": "Rome", "property": "river", "object": "Tiber", "unit": "km"},
+        {"triples": [{"subject": "Rome", "property": "river", "object": "Tiber", "unit": "km"}]},
+        {"triples": ROME, "unit": "km"},
+        {"data": ROME, "unit": "km"},
+    ],
+)
+def test_a_key_that_is_not_read_is_named_and_counted(opened, warned, record):
+    dataset = opened("t.json", json.dumps(record))
+    assert [entry.triples for entry in dataset.entries("all")] == [tuple(ROME)]
+    assert dataset.counts == {"keys ignored": 1} and "'unit'" in warned[0]
+
+
+def test_a_malformed_row_spoils_the_input_with_its_id(read):
+    text = lines([*FLAT[:2], {**FLAT[2], "object": {"value": 51}}])
+    assert read("t.jsonl", text, skip_bad=True) == [("1", [], []), ("2", ROME, [])]

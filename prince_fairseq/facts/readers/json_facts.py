@@ -1,6 +1,6 @@
 """JSON and JSONL whose records are whole inputs (our own format), single triples, or with `--subject` entities."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -14,6 +14,7 @@ from prince_fairseq.facts.records import Entry, Reference, Triple
 MAX_DEPTH = 20
 
 _WRAPPERS = ("data", "entries", "records", "rows", "items")
+_ENTRY_KEYS = ("id", "triples", "category")
 _SHAPE = '["subject", "property", "object"]'
 
 
@@ -42,15 +43,36 @@ def _is_flat_list(record: Any) -> bool:
 
 
 def _unwrapped(file: UserFile, records: Records) -> Records:
-    """`{"data": [record, ...]}` stands for its records."""
+    """`{"data": [record, ...]}` stands for its records. Beside it, pandas' `columns` names the parts of each."""
     for line, record in records:
         keys = {name_key(name): name for name in record} if isinstance(record, dict) else {}
         wrapper = next((keys[key] for key in _WRAPPERS if key in keys and isinstance(record[keys[key]], list)), None)
         if wrapper is None or keys.keys() & {"triples", "subject", name_key(file.subject or "subject")}:
             yield line, record
+        elif not file.subject and set(map(role_of, keys)) & {"id", "text"} and _are_bare_triples(record[wrapper]):
+            yield line, {"triples" if name == wrapper else name: value for name, value in record.items()}
         else:
+            columns = record.get("columns")
+            is_named = isinstance(columns, list) and all(isinstance(name, str) for name in columns)
+            _note_ignored(file, line, [name for name in record if name not in (wrapper, "columns" * is_named)])
             file.unit = "record"
-            yield from enumerate(record[wrapper], 1)
+            for number, inner in enumerate(record[wrapper], 1):
+                yield number, _named(columns, inner) if is_named and isinstance(inner, list) else inner
+
+
+def _are_bare_triples(records: list[Any]) -> bool:
+    return all(isinstance(record, str) or _is_flat_list(record) for record in records)
+
+
+def _named(columns: list[str], values: list[Any]) -> dict[str, Any] | Fault:
+    if not len(values) == len(columns) == len(set(columns)):
+        return Fault('does not have one value for each of "columns". Give it as many, and each column its own name.')
+    return dict(zip(columns, values, strict=True))
+
+
+def _note_ignored(file: UserFile, line: int, names: Sequence[str]) -> None:
+    for _ in names:
+        file.note("keys ignored", line, f"ignoring the keys {', '.join(map(quoted, names[:12]))}.")
 
 
 def _fields(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -67,13 +89,14 @@ def _fields(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, str]]:
         yield name, value if isinstance(value, str) else str(value).lower()
 
 
-def _triple_fields(record: Any) -> list[tuple[str, str]]:
+def _triple_fields(file: UserFile, line: int, record: Any, roles: Sequence[str]) -> list[tuple[str, str]]:
     parts = split_pipes(record) if isinstance(record, str) else record
     if isinstance(parts, list) and len(parts) == len(TRIPLE_ROLES):
         parts = dict(zip(TRIPLE_ROLES, parts, strict=True))
     if not isinstance(parts, dict) or any(isinstance(parts[name], dict) for name in parts if role_of(name)):
         raise Fault(f"{record!r:.200} is not a triple. Write {_SHAPE}.")
-    return list(_fields("", parts))
+    _note_ignored(file, line, [name for name in parts if role_of(name) not in roles])
+    return list(_fields("", {name: value for name, value in parts.items() if role_of(name) in roles}))
 
 
 def _row(file: UserFile, line: int, record: Any, has_ids: bool) -> Row:
@@ -81,12 +104,15 @@ def _row(file: UserFile, line: int, record: Any, has_ids: bool) -> Row:
         if isinstance(record, Fault):
             raise record
         if file.subject is None:
-            return triple_row(line, _triple_fields(record), needs_id=has_ids)
+            return triple_row(line, _triple_fields(file, line, record, (*TRIPLE_ROLES, "id", "text")), needs_id=has_ids)
         if not isinstance(record, dict):
             raise Fault(f'is not an object. Write {{"{file.subject}": "name", "property": "value"}}.')
         return entity_row(line, list(_fields("", record)), file.subject, needs_id=has_ids)
     except Fault as fault:
-        return Row(line, fault=str(fault))
+        # Its id still tells which input it spoils.
+        named = record.items() if has_ids and isinstance(record, dict) else ()
+        ids = [(name, value) for name, value in named if role_of(name) == "id" and isinstance(value, str)]
+        return Row(line, triple_row(line, ids, needs_id=True).id, fault=str(fault))
 
 
 def _entries(file: UserFile, records: Records) -> Iterator[Entry | BadRecord]:
@@ -99,7 +125,9 @@ def _entries(file: UserFile, records: Records) -> Iterator[Entry | BadRecord]:
             known = {name_key(name): value for name, value in known.items()}
             id_ = _single(known, "id") or id_
             file.line = line
-            yield Entry(id_, _triples(line, known), _references(file, known), _single(known, "category") or None)
+            triples = _triples(file, line, known)
+            _note_ignored(file, line, [name for name in known if name not in _ENTRY_KEYS and role_of(name) != "text"])
+            yield Entry(id_, triples, _references(file, known), _single(known, "category") or None)
         except Fault as fault:
             yield BadRecord(id_, f"{file.place(line)}: {fault}")
 
@@ -110,7 +138,7 @@ def _single(record: dict[str, Any], key: str) -> str:
     return "".join(typed_value(value) for _, value in _fields(key, record.get(key)))
 
 
-def _triples(line: int, record: dict[str, Any]) -> tuple[Triple, ...]:
+def _triples(file: UserFile, line: int, record: dict[str, Any]) -> tuple[Triple, ...]:
     if not isinstance(record.get("triples"), list) or not record["triples"]:
         hint = f", or pass --subject with one of its keys ({', '.join(map(quoted, list(record)[:8]))})"
         raise Fault(
@@ -118,8 +146,7 @@ def _triples(line: int, record: dict[str, Any]) -> tuple[Triple, ...]:
         )
     triples: list[Triple] = []
     for parts in record["triples"]:
-        fields = [field for field in _triple_fields(parts) if role_of(field[0]) in TRIPLE_ROLES]
-        row = triple_row(line, fields, needs_id=False)
+        row = triple_row(line, _triple_fields(file, line, parts, TRIPLE_ROLES), needs_id=False)
         if row.fault:
             raise Fault(f"{parts!r:.200} is not a triple: it {row.fault}")
         triples += (Triple(*triple) for triple in row.triples)

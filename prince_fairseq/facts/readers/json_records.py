@@ -60,16 +60,31 @@ def json_records(file: UserFile, lines: Lines) -> Records:
     if not ahead:
         raise PrinceError(f"{file.name}: is empty. Give a file with facts in it.")
     first = ahead[0][1].strip()
-    is_line_by_line = isinstance(parser.line(first), dict)
+    is_line_by_line = isinstance(record := parser.line(first), dict) or _is_one_triple(record)
     if not is_line_by_line and not first.endswith(("[", "{")):  # A list on each line, or a first line that is bad.
         ahead += islice(filled, 1)
         second = ahead[-1][1]
-        is_open = first.startswith("[") and first.endswith(",")
+        is_open = _is_unfinished(first) and (first.endswith(",") or second.lstrip().startswith(","))
         is_line_by_line = len(ahead) == 2 and not is_open and not isinstance(parser.line(second), Fault)
     file.has_record_a_line = is_line_by_line
     if is_line_by_line:
         return ((number, parser.line(line)) for number, line in chain(ahead, filled))
     return _document(file, parser, whole_text(chain(ahead, filled)))
+
+
+def _is_one_triple(record: Any) -> bool:
+    return isinstance(record, list) and len(record) == 3 and isinstance(record[0], str) and "|" not in record[0]
+
+
+def _is_unfinished(line: str) -> bool:
+    """Whether it is sound JSON as far as it goes, and needs more."""
+    try:
+        json.loads(line, strict=False, parse_int=str)
+    except json.JSONDecodeError as error:
+        return error.pos == len(line)
+    except RecursionError:
+        pass
+    return False
 
 
 def _skip(text: str, start: int) -> int:
