@@ -50,3 +50,8 @@ def test_bad_rdf_names_its_line(read, refused):
         [],
         [("c", "p", "3")],
     ]
+
+
+def test_a_dbpedia_quantity_keeps_its_unit(read):
+    text = '<http://e.org/Nile> <http://e.org/length> "6650"^^<http://dbpedia.org/datatype/kilometre> .'
+    assert read("t.nt", text)[0][1] == [("Nile", "length", "6650 kilometre")]

@@ -164,3 +164,16 @@ def test_tabs_need_no_quoting(read):
 def test_a_refusal_names_the_place_and_the_cause(refused, text, subject, words):
     message = refused("t.csv", text, subject=subject)
     assert all(word in message for word in ["t.csv", *words]), message
+
+
+def test_a_comment_may_hold_the_separator(read, warned):
+    assert read("t.csv", "name,chart\n# checked in March, 2024\n#9 Dream,9\n", subject="name") == [
+        ("1", [("#9 Dream", "chart", "9")], [])
+    ]
+    assert "line 2" in warned[0]
+
+
+@pytest.mark.parametrize("header", ["Name,Top Speed (Mb/s),Vitamin C", "NAME,TOP SPEED (MB/S),VITAMIN C"])
+def test_a_header_keeps_the_capitals_of_its_units_and_letters(read, header):
+    ((_, triples, _),) = read("t.csv", f"{header}\nx,1,2\n", subject="name")
+    assert [triple[1] for triple in triples] == [f"top speed {header[15:21]}", "vitamin C"]

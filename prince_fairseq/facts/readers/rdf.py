@@ -20,6 +20,7 @@ from prince_fairseq.facts.records import Entry
 _LABELS = (RDFS.label, SKOS.prefLabel, SDO.name, URIRef("http://schema.org/name"), FOAF.name)
 _SCHEMA_TYPES = (str(RDF), str(RDFS), str(OWL))
 _WIKIDATA_PROPERTY, _WIKIDATA_ENTITY = "http://www.wikidata.org/prop/direct/", "http://www.wikidata.org/entity/"
+_DBPEDIA_UNIT = "http://dbpedia.org/datatype/"
 _MAX_BLANK_DEPTH = 20
 
 
@@ -178,7 +179,9 @@ class _Graph:
 
     def _name(self, term: Any) -> str:
         if isinstance(term, Literal):
-            return typed_value(str(term))
+            datatype = str(term.datatype or "")
+            unit = datatype.removeprefix(_DBPEDIA_UNIT) if datatype.startswith(_DBPEDIA_UNIT) else ""
+            return typed_value(f"{term} {unit}")
         if term not in self.labels and term.startswith(_WIKIDATA_PROPERTY):
             term = URIRef(term.replace(_WIKIDATA_PROPERTY, _WIKIDATA_ENTITY))
         return typed_value(self.labels.get(term) or self._last_part(term))

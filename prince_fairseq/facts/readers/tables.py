@@ -14,7 +14,7 @@ HEADER_SEARCH_ROWS = 50
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
 _FIGURE = re.compile(r"[\W\d]*")
-_CAPITALISED = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
+_BRACKET_OR_WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|(?<![^\W_])([^\W\d_]{2,})(?![^\W_])")
 
 Cells = Iterator[tuple[int, Sequence[str] | Fault]]
 
@@ -78,10 +78,13 @@ def _check_header(file: UserFile, line: int, names: Sequence[str]) -> None:
 
 
 def _as_properties(names: Sequence[str]) -> list[str]:
-    """A header's capitals are its style and no part of a property's name, but for those of `ISBN` or `birthDate`."""
-    if "".join(names).isupper():
-        return [name.lower() for name in names]
-    return [_CAPITALISED.sub(lambda word: word[0].lower() if word[0].istitle() else word[0], name) for name in names]
+    """A header's capitals are only its style, but for those of `ISBN`, `birthDate`, `Vitamin C` or `Speed (Mb/s)`."""
+    is_all_capitals = "".join(names).isupper()
+
+    def lowered(found: re.Match[str]) -> str:
+        return found[0].lower() if found[1] and (is_all_capitals or found[1].istitle()) else found[0]
+
+    return [_BRACKET_OR_WORD.sub(lowered, name) for name in names]
 
 
 def _understood(file: UserFile, names: list[str], rows: Cells, has_ids: bool) -> Iterator[Row]:
@@ -97,6 +100,8 @@ def _understood(file: UserFile, names: list[str], rows: Cells, has_ids: bool) ->
             continue
         if len(cells) == 1 and filled[0].startswith("#"):
             file.note("comment lines ignored")
+        elif cells[0].lstrip().startswith("# "):
+            file.note("rows commented out", line, "starts with `# `, so it is taken for a comment, and left out.")
         elif name_key(filled[0]) == header_keys[0] and list(map(name_key, filled)) == header_keys:
             file.note("repeated headers ignored")
         elif _TOTAL.fullmatch(filled[0]) and _is_sum(file, filled):
