@@ -71,9 +71,15 @@ def test_files_without_split_names_are_one_split(tmp_path):
         open_dataset(tmp_path).entries("test")
 
 
-def test_a_file_beside_the_splits_is_not_left_out_silently(tmp_path):
-    lay_out(tmp_path, "train.jsonl", "more.jsonl")
-    assert "more.jsonl: left out" in prince("read", tmp_path).stderr
+@pytest.mark.parametrize("stray", ["more.jsonl", "more.xml", "north/more.jsonl", "batch2/train.jsonl"])
+def test_a_file_outside_the_splits_is_not_left_out_silently(tmp_path, stray):
+    lay_out(tmp_path, "train.jsonl", stray, "pairs/train.jsonl", "pairs/manifest.json")
+    assert f"{stray}: left out" in prince("read", tmp_path).stderr
+
+
+def test_a_releases_other_language_is_left_out_quietly(tmp_path):
+    lay_out(tmp_path, "en/test/a.xml", "ru/test/a.xml")
+    assert "left out" not in prince("read", tmp_path).stderr
 
 
 def test_a_split_in_two_formats_or_with_two_copies_is_refused(tmp_path):

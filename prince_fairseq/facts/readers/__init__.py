@@ -14,7 +14,7 @@ from types import ModuleType
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers import docred, webnlg_json, webnlg_xml, wikibio
-from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange
+from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
 from prince_fairseq.facts.readers.own_files import OWN_FORMATS, OwnFormat, likeliest_format
 from prince_fairseq.facts.readers.reading import Reading, ReadOptions
 from prince_fairseq.facts.readers.sources import STDIN_NAME, Source, find_sources, standard_input
@@ -111,9 +111,19 @@ def open_dataset(
 
 
 def _warn_of_strays(sources: list[Source], in_splits: list[Source], format_of: Callable[[Source], str | None]) -> None:
-    """Name the files that lie beside a split's and look like them, but belong to no split."""
-    placed = {*in_splits, *(source for source in sources if source.path.name == MANIFEST_NAME)}
-    kinds = {(source.path.parent, source.suffix) for source in in_splits}
-    for source in sources:
-        if source not in placed and (source.path.parent, source.suffix) in kinds and format_of(source):
-            _logger.warning("%s: left out, since its name has no train, dev or test in it", source.name)
+    """Name the files that hold facts but belong to no split. Our own outputs and WebNLG's twins are no strays."""
+    placed = set(in_splits)
+    ours = {source.path.parent for source in sources if source.path.name == MANIFEST_NAME}
+    ours -= {folder for source in in_splits for folder in source.path.parents}
+    strays = [
+        source.name
+        for source in sources
+        if source not in placed
+        and source.path.name != MANIFEST_NAME
+        and ours.isdisjoint(source.path.parents)
+        and not is_twin(source.path, in_splits[0].path)
+        and format_of(source)
+    ]
+    if strays:
+        more = f" and {len(strays) - 1:,} more" if strays[1:] else ""
+        _logger.warning("%s%s: left out, as no part of the train, dev or test split", strays[0], more)

@@ -60,3 +60,9 @@ def _gives_way(root: PurePosixPath, roots: Sequence[PurePosixPath]) -> bool:
     if root.name in _PREFERRED_TWINS and root.with_name(_PREFERRED_TWINS[root.name]) in roots:
         return True
     return any(parent in roots for parent in root.parents)
+
+
+def is_twin(path: PurePosixPath, read: PurePosixPath) -> bool:
+    """Whether `path` lies in the other format or language of the release that `read` belongs to."""
+    twins = (folder for folder in path.parents if folder.name in _PREFERRED_TWINS)
+    return any(folder.with_name(_PREFERRED_TWINS[folder.name]) in read.parents for folder in twins)

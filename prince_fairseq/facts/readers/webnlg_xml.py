@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers import enriched
+from prince_fairseq.facts.readers.pipe_lines import split_pipes
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry, Reference, Triple
@@ -90,7 +91,7 @@ def _entry(element: Element, eid: str, place: str, reading: Reading) -> Entry:
 
 
 def _triple(text: str, place: str) -> Triple:
-    parts = [part.strip() for part in text.split(" | " if text.count(" | ") == 2 else "|")]
+    parts = [part.strip() for part in split_pipes(text.strip())]
     if len(parts) != 3 or not all(parts):
         raise PrinceError(f"{place}: {text!r:.200} does not have three parts. Write `subject | property | object`.")
     return Triple(*parts)
