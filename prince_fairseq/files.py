@@ -24,8 +24,10 @@ DAMAGED_STREAM_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError)
 def open_binary(path: Path) -> IO[bytes]:
     """Open a file for reading. gzip, bzip2 and xz are undone, known by their content and not by the name."""
     try:
+        if not path.is_file():  # A pipe can be opened only once.
+            return open(path, "rb")
         with open(path, "rb") as stream:
-            magic = stream.read(10) if path.is_file() else b""  # Sniffing would eat a pipe's first bytes.
+            magic = stream.read(10)
         if magic.startswith(b"\x1f\x8b"):
             return cast(IO[bytes], gzip.open(path))
         if magic.startswith(b"BZh") and magic[4:] in (b"1AY&SY", b"\x17rE8P\x90"):

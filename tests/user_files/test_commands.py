@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -69,3 +70,11 @@ def test_a_csv_file_loads_no_heavy_library():
         "print({'openpyxl', 'rdflib', 'mwparserfromhell', 'charset_normalizer', 'torch'} & set(sys.modules))"
     )
     assert run(sys.executable, "-c", script, stdin="subject,property,object\na,b,c\n").stdout.endswith("set()\n")
+
+
+def test_a_named_pipe_whose_writer_is_done_at_once(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(pipe.write_text, "a | b | c\n")
+        read = run("timeout", 60, sys.executable, "-m", "prince_fairseq", "read", pipe)
+    assert json.loads(read.stdout)["triples"] == [["a", "b", "c"]]
