@@ -51,6 +51,6 @@ def describe(manifest: Manifest, folder: Path) -> str:
     if held_out := manifest.settings["held_out"]:
         lines.append(
             f"Held out {' and '.join(held_out)} from the training entries. "
-            f"Give {folder / HELD_OUT_FOLDER} to `prince score` as the data set."
+            f"Score with `prince score {folder / HELD_OUT_FOLDER} HYP --pairs {folder}`."
         )
     return "\n".join(lines)

@@ -36,7 +36,7 @@ class Partition:
             for entry in entries:
                 key = fingerprint(entry.triples, seed) if entry.triples and entry.references else None
                 usable.extend([] if key is None else [key])
-                references = [(one.text, one.plan) for one in entry.references]
+                references = [(one.text, one.plan, one.wordings) for one in entry.references]
                 lines.write(json.dumps([key, entry.id, entry.triples, references, entry.category]) + "\n")
         keys = np.unique(usable)
         if len(keys) <= len(held_out):
@@ -51,5 +51,8 @@ class Partition:
         with self._spool.open(encoding="ascii") as lines:
             for key, identifier, triples, stored, category in map(json.loads, lines):
                 if split == next((name for end, name in self._ends if key is not None and key < end), "train"):
-                    references = tuple(Reference(text, plan and tuple(map(tuple, plan))) for text, plan in stored)
+                    references = tuple(
+                        Reference(text, plan and tuple(map(tuple, plan)), tuple(map(tuple, wordings)))
+                        for text, plan, wordings in stored
+                    )
                     yield Entry(identifier, tuple(map(Triple._make, triples)), references, category)

@@ -8,6 +8,8 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.input_format import InputFormat
 from prince_fairseq.facts.prepare import prepare, prepare_like
 from prince_fairseq.facts.readers import open_dataset
+from prince_fairseq.facts.records import Entry, Reference, Triple
+from prince_fairseq.facts.splitting import Partition
 from prince_fairseq.manifest import Manifest
 from prince_fairseq.pairs import read_examples
 from prince_fairseq.vocabulary import BOS, EOS, load_vocabulary, train_vocabulary
@@ -247,3 +249,10 @@ def test_another_data_set_is_checked_against_what_the_model_was_trained_on(tmp_p
     assert [counts[split]["inputs_also_in_train"] for split in ("valid", "test")] == [0, 2]
     counts = prepare_like(open_dataset(other / "test.jsonl"), tmp_path / "old", tmp_path / "one").counts
     assert counts["test"]["inputs_also_in_train"] == 1
+
+
+def test_held_out_entries_are_whole(tmp_path):
+    told = Reference("Ada, a Briton.", plan=((0,),), wordings=(("United_Kingdom", "Briton"),))
+    entries = [Entry(name, (Triple(name, "nationality", "United_Kingdom"),), (told,), "Person") for name in "abc"]
+    partition = Partition(entries, ["dev"], 1, tmp_path / "spool", "facts")
+    assert {*partition.entries("train"), *partition.entries("dev")} == set(entries)
