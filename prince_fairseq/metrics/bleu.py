@@ -16,6 +16,8 @@ def corpus_bleu(hypotheses: Sequence[str], references: Sequence[Sequence[str]], 
     Only the `coco` protocol needs Java.
     """
     rules = protocol_named(protocol)
+    if any(isinstance(texts, str) for texts in references):
+        raise PrinceError("BLEU: a text stands where a list of references should. Write [[text], [text], ...].")
     if len(hypotheses) != len(references) or not any(references):
         raise PrinceError(
             f"BLEU: {len(hypotheses):,} hypotheses, and references for {sum(map(bool, references)):,}. "

@@ -1,7 +1,8 @@
-"""Reading a system's outputs: a text a line, or all that `fairseq-generate` printed."""
+"""Reading a system's outputs: a text a line, plain or in JSON, or all that `fairseq-generate` printed."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
@@ -22,9 +23,26 @@ def read_outputs(path: Path, expected: int, split_name: str) -> list[str]:
         # Blank lines at the end are an editor's, unless one further up may have pushed the texts down.
         if all(line.strip() for line in lines[:expected]) and not any(line.strip() for line in lines[expected:]):
             outputs = lines[:expected]
+        outputs = [text_of(line, f"{path}, line {number}") for number, line in enumerate(outputs, 1)]
     if len(outputs) != expected:
         raise PrinceError(f"{path}: holds {len(outputs):,} texts, but {split_name} has {expected:,} entries. {fix}")
     return outputs
+
+
+def text_of(line: str, place: str) -> str:
+    """The line itself, or the text in a line of `prince verbalize --json`."""
+    try:
+        text = json.loads(line).get("text") if line.startswith("{") else line
+    except (ValueError, RecursionError):
+        return line
+    if not isinstance(text, str):  # Checked as it stands, a record that repeats its facts would pass.
+        raise PrinceError(f'{place}: a JSON object with no "text". Write {{"text": "A text."}}, or the text alone.')
+    return text
+
+
+def generated_count(lines: Iterable[str]) -> int:
+    """How many inputs have a text, if the lines are `fairseq-generate`'s."""
+    return len({match[2] for match in map(_GENERATED.match, lines) if match and match[1] == "D"})
 
 
 def read_sources(path: Path) -> dict[int, str]:

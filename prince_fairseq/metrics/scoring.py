@@ -75,10 +75,10 @@ def score(
     split: str = "test",
     protocol: str | None = None,
     metrics: Sequence[str] | None = None,
-    pairs: Path | None = None,
+    pairs: str | os.PathLike[str] | None = None,
 ) -> dict[str, Any]:
     """What `prince score --json` prints for a file of `hypotheses`. Scores are in percent, or None if unavailable."""
-    gold = load_gold(dataset, split, pairs)
+    gold = load_gold(dataset, split, Path(pairs) if pairs else None)
     outputs = read_outputs(Path(hypotheses), len(gold.entries), gold.name)
     if gold.sources:
         _check_inputs(Path(hypotheses), gold.sources, gold.name)

@@ -1,7 +1,5 @@
 """Pairing a file of texts with the entries that they were written for."""
 
-import json
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -11,35 +9,22 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.files import decode_lines, read_lines
-from prince_fairseq.metrics.outputs import read_outputs
+from prince_fairseq.metrics.outputs import generated_count, read_outputs, text_of
 from prince_fairseq.verbalize.checker import MAX_CHARACTERS, MAX_TRIPLES, Findings, check_text, is_checkable
 from prince_fairseq.verbalize.wordings import Wordings
 
-_GENERATED = re.compile(r"D-([0-9]+)\t")
 _LOG_LINES = 200  # More than fairseq-generate prints before its first text.
-
-
-def _text_of(line: str, place: str) -> str:
-    """The line itself, or the text in a line of `prince verbalize --json`."""
-    try:
-        text = json.loads(line).get("text") if line.startswith("{") else line
-    except (ValueError, RecursionError):
-        return line
-    if not isinstance(text, str):  # Checked as it stands, a record that repeats its facts would pass.
-        raise PrinceError(f'{place}: a JSON object with no "text". Write {{"text": "A text."}}, or the text alone.')
-    return text
 
 
 def _read_texts(name: str) -> Iterator[str]:
     lines = decode_lines(sys.stdin.buffer, "standard input") if name == "-" else read_lines(Path(name))
     head = list(islice(lines, _LOG_LINES))
     lines = chain(head, lines)
-    if not any(map(_GENERATED.match, head)):
-        return (_text_of(line, f"{name}, line {number}") for number, line in enumerate(lines, 1))
+    if not generated_count(head):
+        return (text_of(line, f"{name}, line {number}") for number, line in enumerate(lines, 1))
     if not Path(name).is_file():
         raise PrinceError(f"{name}: fairseq-generate's output is out of order, so it cannot be piped. Give a file.")
-    count = len({match[1] for match in map(_GENERATED.match, lines) if match})
-    return (split_plan(output)[1] for output in read_outputs(Path(name), count, "it"))
+    return (split_plan(output)[1] for output in read_outputs(Path(name), generated_count(lines), "it"))
 
 
 def check_texts(

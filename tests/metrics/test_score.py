@@ -12,6 +12,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.prepare import prepare
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
+from prince_fairseq.metrics.bleu import corpus_bleu
 from prince_fairseq.metrics.overlap import common_subsequence_length
 from prince_fairseq.metrics.protocols import PROTOCOLS
 from prince_fairseq.metrics.ptb import ptb_tokens
@@ -44,6 +45,7 @@ def test_every_way_of_saving_outputs_scores_the_same(dataset, perfect, saved):
     texts = [perfect[0], "Bergen ||| is on the Vosso.", "Fram sails.", perfect[3]]
     forms = [
         generated(texts),
+        [json.dumps({"id": "1", "text": text, "missing": ["Oslo"]}) for text in texts],
         generated([f"1 0 >> {text}" for text in texts]),
         [f"{text} << 0 ; 1\r" for text in texts],
         [text.replace(" ", "\r", 1).replace(" ", "\u2028", 1) for text in texts],
@@ -194,3 +196,8 @@ def test_a_skipped_test_record_keeps_its_place_when_dev_is_held_out(dataset, per
     prepare(open_dataset(dataset, skip_bad=True), bart_vocabulary, tmp_path / "pairs")
     report = score(dataset, saved(["", *perfect]), metrics=["bleu"], pairs=tmp_path / "pairs")
     assert report["all"]["bleu"] == pytest.approx(100)
+
+
+def test_a_text_in_place_of_a_list_of_references_is_refused():
+    with pytest.raises(PrinceError, match="a list of references"):
+        corpus_bleu(["The cat sat on the mat."], ["The cat sat on the mat."])
