@@ -43,6 +43,9 @@ class Engine:
         self._vocabulary = load_vocabulary(folder)
         self._ids = {piece: token for token, piece in enumerate(self._vocabulary.pieces)}
         model = folder / "ctranslate2" / precision
+        kept = [path.parent.name for path in model.parent.glob("*/model.bin")]
+        if kept and not model.is_dir():
+            raise PrinceError(f"{model}: no such folder. Give --precision {kept[0]}, or export the model again.")
         self._shortlist = shortlist and (model / VOCABULARY_MAP).is_file()
         self._batch_size = _BATCH_SIZE[device]
         # A replica on each core is faster than all cores on each batch. The replicas share their weights.

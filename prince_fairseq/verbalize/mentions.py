@@ -15,6 +15,7 @@ from prince_fairseq.verbalize.numerals import rounds_to
 from prince_fairseq.verbalize.tokens import Token
 
 _ENOUGH_OF_A_LONG_NAME = 2 / 3
+_SIGN_REACH = 4  # Tokens between a number and the word that makes it negative.
 _SERIAL = re.compile(r"[a-z]|[ivx]+")
 
 
@@ -63,7 +64,6 @@ class MentionFinder:
         self._letters = spelling_of(tokens)
         offsets = accumulate((len(token.spelling) for token in tokens), initial=0)
         self._position_at = {offset: position for position, offset in enumerate(offsets)}
-        self._below_zero = any(token.spelling in ("below", "minus", "negative") for token in tokens)
 
     def find(self, entities: Iterable[str], wordings: Mapping[str, Sequence[str]]) -> dict[str, Mention]:
         """The mentions of those entities that have any. Exact and long names choose first."""
@@ -123,7 +123,12 @@ class MentionFinder:
         wanted, found = name.core[0].value, self._tokens[run[0]].value
         if wanted is None or found is None:
             return True
-        return (wanted < 0) == (found < 0) or (wanted < 0 and self._below_zero)
+        return (wanted < 0) == (found < 0) or (wanted < 0 and self._is_told_as_negative(run[0]))
+
+    def _is_told_as_negative(self, position: int) -> bool:
+        before = {token.spelling for token in self._tokens[max(0, position - _SIGN_REACH) : position]}
+        after = {token.spelling for token in self._tokens[position + 1 : position + 1 + _SIGN_REACH]}
+        return bool(before & {"minus", "negative"}) or "below" in after or "belowsea" in self._letters
 
     def _best_tokens(self, name: Name, word: Token) -> Mention | None:
         fits: dict[Fit, list[int]] = defaultdict(list)
@@ -149,10 +154,21 @@ class MentionFinder:
         needed = sum(not _is_minor(word) for word in absent)
         if len(hits) < _ENOUGH_OF_A_LONG_NAME * (len(hits) + needed) or any(_numbers(name, word) for word in absent):
             return None
+        if not (name.is_list or any(word.is_word for word in words)) and not _can_be_in_order(hits):
+            return None  # 3-1 is not 1-3.
         fit = Fit.APPROXIMATE if absent else max(mention.fit for mention in hits)
         anchor = min(hits, key=lambda mention: len(mention.positions)).positions[0]
         nearest = {min(mention.positions, key=lambda position: abs(position - anchor)) for mention in hits}
         return Mention(fit, tuple(sorted(nearest)))
+
+
+def _can_be_in_order(mentions: Iterable[Mention]) -> bool:
+    latest = 0
+    for mention in mentions:
+        if not (later := [position for position in mention.positions if position >= latest]):
+            return False
+        latest = later[0]
+    return True
 
 
 def _is_minor(word: Token) -> bool:

@@ -29,6 +29,7 @@ DIGITS = (
     r"|[0-9]{1,3}(?:\.[0-9]{3}){2,}(?![0-9])"
     r"|[0-9]+,[0-9]{1,2}(?![0-9]|,[0-9])"
     r"|[0-9]+(?:\.[0-9]+)?"
+    r"|(?<![^\s_(\"$€£+−-])\.[0-9]+"
 )
 _THOUSANDS = re.compile(r"[,\u202f\u2009](?=[0-9]{3})|\.(?=[0-9]{3}\.)")
 
@@ -37,7 +38,7 @@ def plain_digits(spelling: str) -> str:
     """ "1,533.50" gives "1533.5", and "6,81" gives "6.81". Leading zeros stay."""
     if spelling.count(".") > 1:
         return spelling.replace(".", "")
-    digits = _THOUSANDS.sub("", spelling).replace(",", ".").lower()
+    digits = "0" * spelling.startswith(".") + _THOUSANDS.sub("", spelling).replace(",", ".").lower()
     return digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
 
 

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     r"|(?:[^\W0-9_][\u0300-\u036f]*)+"
 )
 _SENTENCE_GAP = re.compile(r"[.!?:;\n]")
-_MINUS = re.compile(r"(?:(?<![^\W_])[-−–]|\b(?:minus|negative) )$", re.IGNORECASE)
+_MINUS = re.compile(r"(?:(?<![^\W_])[-−–]|\b(?:minus|negative) )[$€£¥]?$", re.IGNORECASE)
 _SHORT_YEARS = re.compile(r"(?<![0-9])(19|20)([0-9]{2})[-–/][0-9]{2}")  # The season 2014–15.
 _LONGEST_PLACE = 5
 _LONGEST_NUMBER = 24
@@ -81,7 +81,7 @@ def _plain_tokens(text: str, start: int, end: int) -> list[Token]:
             if years := _SHORT_YEARS.fullmatch(text, max(0, match.start() - 5), match.end()):
                 digits = years[1] + digits if int(digits) == int(years[2]) + 1 else digits
             value = Decimal(digits) if len(digits) <= _MAX_DIGITS else None
-            if value and _MINUS.search(text, max(0, match.start() - 9), match.start()):
+            if value and _MINUS.search(text, max(0, match.start() - 10), match.start()):
                 value = -value
             tokens.append(Token(*match.span(), digits, digits, value=value))
         else:

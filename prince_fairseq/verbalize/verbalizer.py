@@ -1,5 +1,6 @@
 """Facts in, text out."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -35,11 +36,17 @@ class Verbalization:
         return self.text
 
 
+def _is_value(part: object) -> bool:
+    if isinstance(part, float):
+        return not math.isnan(part)  # pandas' spelling of a missing value.
+    return isinstance(part, str | int) and bool(str(part).strip())
+
+
 def _as_graph(facts: Facts) -> Graph:
     triples = []
     for fact in facts:
         is_triple = isinstance(fact, tuple | list) and len(fact) == 3
-        if not is_triple or not all(isinstance(part, str | int | float) and str(part).strip() for part in fact):
+        if not is_triple or not all(map(_is_value, fact)):
             raise PrinceError(f"{fact!r:.80}: not a fact. Give a list of (subject, property, object), none empty.")
         triples.append(Triple(*(str(part).encode(errors="replace").decode() for part in fact)))
     return tuple(dict.fromkeys(triples))

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import shipped_templates
 from prince_fairseq.verbalize.guard import Writer
@@ -60,6 +62,19 @@ def test_figures_stay_as_given_and_names_on_request():
     beams = {(Triple("Ada", "birthPlace", "Norway"),): ["Ada is Norwegian."]}
     assert written(beams) == [("Ada is Norwegian.", "model")]
     assert written(beams, verbatim="all") == [("Ada was born in Norway.", "template")]
+
+
+@pytest.mark.parametrize(
+    ("values", "text", "respelled"),
+    [
+        (["3.0"], "Ada is 3 metres up, on the 3rd floor.", "Ada is 3.0 metres up, on the 3rd floor."),
+        (["2.0"], "Ada owns 2 km2.", "Ada owns 2.0 km2."),
+        (["03/04/1990", "04/03/1990"], "Ada came on March 4, 1990 and left on April 3, 1990.", None),
+    ],
+)
+def test_what_only_looks_like_a_facts_figure_is_not_respelled(values, text, respelled):
+    graph = tuple(Triple("Ada", "value", value) for value in values)
+    assert written({graph: [text]}) == [(respelled or text, "model")]
 
 
 def test_splitting_keeps_every_triple_once():
