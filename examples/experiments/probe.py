@@ -16,7 +16,7 @@ from fairseq import checkpoint_utils
 from scipy import stats
 from tqdm import tqdm
 
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import PrinceError, exit_status
 from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER
 from prince_fairseq.noise import Dice, NoiseSettings, mask_fragments
 from prince_fairseq.plugin.denoising_task import PrinceDenoisingConfig, PrinceDenoisingTask
@@ -81,6 +81,11 @@ def probe(model: Any, folder: Path, split: str, most: int) -> dict[str, Any]:
     return report
 
 
+def _probe_both_splits(args: argparse.Namespace) -> None:
+    model = load_model(args.data, args.checkpoint)
+    print(json.dumps({split: probe(model, args.data, split, args.sentences) for split in ("train", "valid")}))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA", help="the binarized corpus that the model was trained on")
@@ -89,13 +94,7 @@ def main() -> int:
     args = parser.parse_args()
     if args.sentences < 1:
         parser.error(f"--sentences {args.sentences}: give 1 or more.")
-    try:
-        model = load_model(args.data, args.checkpoint)
-        print(json.dumps({split: probe(model, args.data, split, args.sentences) for split in ("train", "valid")}))
-    except PrinceError as error:
-        print(f"{parser.prog}: error: {error}", file=sys.stderr)
-        return 2
-    return 0
+    return exit_status(parser.prog, lambda: _probe_both_splits(args))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from typing import Any
 from preset import RESULTS, Preset, Table, read_preset
 from scipy import stats
 
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import PrinceError, exit_status
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.files import read_json
 from prince_fairseq.metrics.comparison import compare, read_systems
@@ -167,12 +167,7 @@ def main() -> int:
     parser.add_argument("--data", type=Path, default=Path("data"), metavar="DIR", help="the data sets (default: data)")
     parser.add_argument("--results", type=Path, default=RESULTS, metavar="DIR", help="(default: examples/results)")
     parser.add_argument("--page", type=Path, metavar="FILE", help="a Markdown file to fill; plots go to figures/ by it")
-    try:
-        _report(parser.parse_args())
-    except (PrinceError, OSError) as error:
-        print(f"{parser.prog}: error: {error}", file=sys.stderr)
-        return 2
-    return 0
+    return exit_status(parser.prog, lambda: _report(parser.parse_args()))
 
 
 if __name__ == "__main__":

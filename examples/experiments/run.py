@@ -20,7 +20,7 @@ from typing import Any
 
 from preset import FOLDER, RESULTS, Job, Preset, read_preset
 
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import PrinceError, exit_status
 from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.files import read_json
 from prince_fairseq.metrics.outputs import read_outputs
@@ -224,14 +224,7 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="show which runs are finished, and run nothing")
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    try:
-        _run_chosen(args)
-    except (PrinceError, OSError) as error:
-        print(f"{parser.prog}: error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    return exit_status(parser.prog, lambda: _run_chosen(args))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from prince_fairseq.cli.facts_file import add_facts_arguments, read_facts
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import PrinceError, discard_output
 from prince_fairseq.verbalize.learning import load_wordings
 from prince_fairseq.verbalize.report import new_report
 from prince_fairseq.verbalize.texts import check_texts
@@ -32,6 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _print(line: str) -> None:
+    try:
+        print(line)
+    except BrokenPipeError:  # The exit status and the page still count every text.
+        discard_output()
+
+
 def run(args: argparse.Namespace) -> int:
     if args.file == args.texts == "-":
         raise PrinceError("FILE and TEXTS cannot both be standard input. Give one of them as a file.")
@@ -45,10 +52,10 @@ def run(args: argparse.Namespace) -> int:
             texts, flagged = texts + 1, flagged + bool(found.count)
             lists = {"missing": found.missing, "unsupported": found.unsupported}
             if args.json:
-                print(json.dumps({"id": entry.id, **lists}, ensure_ascii=False))
+                _print(json.dumps({"id": entry.id, **lists}, ensure_ascii=False))
             else:
                 for line in (f"{entry.id}: {kind}: {name}" for kind, names in lists.items() for name in names):
-                    print(" ".join(line.split()))
+                    _print(" ".join(line.split()))
             if report:
                 report.add(entry, found)
     print(f"texts: {texts:,}; with findings: {flagged:,}", file=sys.stderr)

@@ -1,14 +1,13 @@
-"""The entry point: picks the subcommand, and turns faults into one message and an exit status."""
+"""The entry point: picks the subcommand and runs it."""
 
 import argparse
 import importlib
 import io
 import logging
-import os
 import sys
 from collections.abc import Sequence
 
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import exit_status
 
 _COMMANDS = {
     "demo": "run the whole chain on a small built-in sample",
@@ -53,15 +52,4 @@ def _set_up_streams() -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     _set_up_streams()
     args = _parse(sys.argv[1:] if argv is None else argv)
-    try:
-        status = args.run(args) or 0
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:  # As under `| head`. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except (PrinceError, OSError) as error:
-        print(f"prince {args.command}: error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+    return exit_status(f"prince {args.command}", lambda: args.run(args))

@@ -6,7 +6,7 @@ from itertools import count, islice
 
 import pytest
 
-from commands import prince, refusal
+from commands import prince, refusal, run
 from prince_fairseq import Verbalizer
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.templates import shipped_templates
@@ -127,3 +127,16 @@ def test_a_graph_over_the_checkers_limit_is_written_whole():
 def test_what_is_not_a_list_of_facts_is_refused(facts):
     with pytest.raises(PrinceError, match="not a fact"):
         Verbalizer().verbalize(facts)
+
+
+@pytest.mark.parametrize("inputs", [1, 2000])
+def test_check_keeps_its_status_and_its_page_when_its_reader_leaves(tmp_path, inputs):
+    (tmp_path / "facts.jsonl").write_text('{"triples": [["Ada", "birthPlace", "Oslo"]]}\n' * inputs)
+    (tmp_path / "texts").write_text("Nobody.\n" * inputs)
+    run("bash", "-o", "pipefail", "-c", "prince check facts.jsonl texts --html page | true", cwd=tmp_path, status=1)
+    assert (tmp_path / "page").is_file()
+
+
+def test_a_missing_value_from_pandas_is_not_told_as_a_fact():
+    with pytest.raises(PrinceError, match="not a fact"):
+        Verbalizer().verbalize([("Ada", "birthPlace", float("nan"))])
