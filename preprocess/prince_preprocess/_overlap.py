@@ -29,7 +29,7 @@ _BATCH_TEXTS = 20_000
 _ARRAYS = ("exact", "runs", "words", "ends")
 _NOT_WORDS = re.compile(r"-[lr][rsc]b-|[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
-_SENTENCE_END = re.compile(r"(?<= [.!?]) |(?<=[a-z]{3}[.!?]) (?=[A-Z])|\n")
+_SENTENCE_END = re.compile(r"(?<= [.!?]) |(?<=[a-z0-9]{3}[.!?]) (?=[A-Z])|\n")
 
 
 def _words(text: str) -> list[str]:

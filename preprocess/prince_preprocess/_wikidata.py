@@ -36,8 +36,11 @@ def read_pairs(paths: Sequence[Path], site: str, counts: Counter[str]) -> Iterat
                 is_json = read_head(path).lstrip()[:1] in (b"[", b"{")
                 pairs = _dump_pairs(path, pieces, site, counts) if is_json else table_pairs(path, pieces, counts)
                 for title, qid in pairs:
-                    counts["titles with a QID"] += 1
-                    yield normalize_title(title), qid
+                    if "#" in title:  # As a link, C# leads to the page C, whose QID is another.
+                        counts["titles with a #, which no page has"] += 1
+                    else:
+                        counts["titles with a QID"] += 1
+                        yield normalize_title(title), qid
             before += path.stat().st_size
 
 

@@ -34,7 +34,7 @@ def test_duplicates_are_found_in_several_rounds_as_a_set_finds_them(tmp_path, mo
 def test_exclude_catches_other_spellings_and_spares_other_sentences(tmp_path):
     references = [
         "zoe lane -lrb- born 3 may 1950 -rrb- is n't a well-known painter from new york .",
-        "The Aare flows through Bern and joins the Rhine at Koblenz in Aargau. It is long.",
+        "The Aare flows through Bern and joins the Rhine at Koblenz, at kilometre 295. It is long.",
     ]
     entries = [{"id": str(n), "triples": [["a", "b", "c"]], "references": [text]} for n, text in enumerate(references)]
     exact = "'''Zoë Lane''' (born 3 May 1950) isn't a well-known [[painter]] from [[New York]]. It is long."

@@ -51,7 +51,7 @@ def links(folder):
         json_dump(sort_keys=True, ensure_ascii=False).replace("\n", "\r\n"),
         json_dump().replace("\n", ""),
         bz2.compress(json_dump().replace("\n]", ",\n]").encode()),
-        'Late\tQ1\ncafé\tQ2\nOwn\tQ3\n"Late"\tQ7\nNowhere\t\nLate\tQ8\n',
+        'Late#Life\tQ6\nLate\tQ1\ncafé\tQ2\nOwn\tQ3\n"Late"\tQ7\nNowhere\t\nLate\tQ8\n',
         '\ufeffqid,title\r\nQ1,Late\r\nQ2,"Café"\r\nQ3,Own\r\nQ4,"Odd, name"\r\n,\r\n',
         "page_id,page_title,qid,note\r7,Late,Q1,\r8,Café,Q2,x\r9,Own,Q3,y",
         "title;qid\nLate;Q1\nCafé;Q2\nOwn;Q3".encode("utf-16"),

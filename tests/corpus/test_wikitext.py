@@ -15,6 +15,7 @@ SITE = Site({})
     [
         ("[[Paris]] and [[New York City|the ''Big'' Apple]]", "⟦Paris⟧ and ⟦the Big Apple⟧"),
         ("[[bus]]es, [[Ada]]'s and [[cat]]<nowiki/>s", "⟦buses⟧, ⟦Ada⟧'s and ⟦cat⟧s"),
+        ("[[река]]ми, [[Fu]]ße, [[東京]]は", "⟦реками⟧, ⟦Fuße⟧, ⟦東京⟧は"),
         ("😀 [[AT&amp;T]]&nbsp;&ndash; R&D [[Zürich| Züri ]] x", "😀 ⟦AT&T⟧ – R&D ⟦Züri⟧ x"),
         ("[[#History|above]] [[wikt:run|run]] [[:Category:Cats|cats]][[Category:Dogs]][[de:Hund]]", "above run cats"),
         ("[[CSI: Miami]] and [[Star Trek: Voyager|it]]", "⟦CSI: Miami⟧ and ⟦it⟧"),
@@ -52,12 +53,13 @@ def test_titles_are_normalised():
 def test_a_hole_costs_only_its_own_sentence_and_is_counted_by_template(tmp_path):
     text = (
         "It is old. It is {{Mystery_size|3}} long. {{mystery size}} came next. It weighs {{convert|3|zorks}}. "
-        "Then <math>x</math> holds. It runs\n{{wrapped}}\nNorth. It ends {{open here. It is new."
+        "Then <math>x</math> holds. It runs\n{{wrapped}}\nNorth. It ends {{open here. It is new. "
+        "It is {{sfrac|a + b|2}} wide."
     )
     counts = align(tmp_path, xml([page("A", text)]))
     assert shown(tmp_path / "out") == ["It is old.", "It is new."]
-    assert counts["unknown_templates"] == {"mystery size": 2, "convert": 1, "wrapped": 1}
-    assert counts["dropped_sentences"] == {"unknown template": 4, "formula or picture": 1, "markup left": 1}
+    assert counts["unknown_templates"] == {"mystery size": 2, "convert": 1, "wrapped": 1, "sfrac": 1}
+    assert counts["dropped_sentences"] == {"unknown template": 5, "formula or picture": 1, "markup left": 1}
 
 
 def test_no_sentence_ends_inside_a_mention(tmp_path):
@@ -189,7 +191,7 @@ def test_fuzzing_finds_no_crash_and_no_span_out_of_place():
                 assert previous_end <= start < end <= len(sentence.text) and mention == mention.strip()
                 previous_end = end
                 if re.fullmatch("T[0-9]+", title):
-                    assert re.fullmatch(f"«{title[1:]}é😀»[a-z]*", mention), "".join(parts)
+                    assert re.fullmatch(f"«{title[1:]}é😀»[a-zé]*", mention), "".join(parts)
                     checked += 1
     assert checked > 10_000
 

@@ -18,7 +18,8 @@ _OTHER_SITES = re.compile(
     r"|commons|meta|species|doi|hdl|arxiv|issn|iarchive|imdb(?:name|title)|google|foundation|oeis|rfc"
 )
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
-_LINK = re.compile(r"\[\[([^\[\]|\n]*)(?:\|([^\[\]\n]*(?:(?:\[(?!\[)|\](?!\]))[^\[\]\n]*)*))?\]\]([a-z]*)")
+_TRAIL = "[a-zß-öø-ɏά-ώа-џ]*"  # The Latin, Greek or Cyrillic ending that follows a link and joins its label.
+_LINK = re.compile(rf"\[\[([^\[\]|\n]*)(?:\|([^\[\]\n]*(?:(?:\[(?!\[)|\](?!\]))[^\[\]\n]*)*))?\]\]({_TRAIL})")
 _NOT_IN_TITLES = re.compile(r"[<>{}\x01-\x07]")
 _PLAIN_TITLE = re.compile(r"[A-Za-z0-9][A-Za-z0-9 (),.'-]*")
 

@@ -79,6 +79,8 @@ def _as_of(arguments: Arguments) -> str:
 
 
 def _fraction(arguments: Arguments) -> str:
+    if any(re.search(r".[-−+].", arguments.get(position, "")) for position in (1, 2, 3)):
+        raise ValueError("a sum would need brackets")
     if 3 in arguments:
         return f"{arguments[1]} {arguments[2]}/{arguments[3]}"
     return f"{arguments[1]}/{arguments[2]}" if 2 in arguments else f"1/{arguments[1]}"
