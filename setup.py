@@ -46,7 +46,7 @@ setup(
         "sentencepiece>=0.2",
         "sentencex>=1.0.32,<2",
         "tabulate>=0.9",
-        "tokenizers>=0.20",
+        "tokenizers>=0.20,<1",
         "torch>=2.10",
         "tqdm>=4.60",
     ],
