@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", metavar="DIR", help="made by `prince export` (default: plain template sentences)")
     parser.add_argument("--json", action="store_true", help="print id, text, missing, unsupported and method")
     parser.add_argument("--templates", metavar="FILE", help="your own: lines of a property, a tab and a template")
+    parser.add_argument("--raw-names", action="store_true", help="keep the underscores in values such as SKU_12")
     group = parser.add_argument_group("with --model")
     group.add_argument("--no-guard", action="store_true", help="print the model's best text even if it has findings")
     group.add_argument(
@@ -39,6 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.model is None and (args.no_guard or args.beam or args.shortlist):
+        print("--no-guard, --beam and --shortlist do nothing without --model.", file=sys.stderr)
     entries, ahead = tee(read_facts(args))
     verbalizer = Verbalizer(
         args.model,
@@ -50,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         threads=args.threads,
         device=args.device,
         templates=args.templates,
+        raw_names=args.raw_names,
     )
     results = verbalizer.stream(entry.triples for entry in ahead)
     methods: Counter[str] = Counter()

@@ -10,9 +10,10 @@ from pathlib import Path
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import read_templates, shipped_templates
-from prince_fairseq.verbalize.checker import check_text, is_checkable
+from prince_fairseq.verbalize.checker import check_text, entities_of, is_checkable
 from prince_fairseq.verbalize.guard import METHODS, Passage, Writer, template_passages
 from prince_fairseq.verbalize.splitting import Graph
+from prince_fairseq.verbalize.verbatim import with_names_as_typed
 from prince_fairseq.verbalize.wordings import Wordings
 
 CHOICES = {"verbatim": ("none", "figures", "all"), "precision": ("int8", "float32"), "device": ("cpu", "cuda")}
@@ -74,6 +75,7 @@ class Verbalizer:
         threads: int | None = None,
         device: str = "cpu",
         templates: str | os.PathLike[str] | None = None,
+        raw_names: bool = False,
     ) -> None:
         for name, number, limit in (("beam", beam, _MAX_BEAM), ("threads", threads, _MAX_THREADS)):
             if number is not None and number not in range(1, limit + 1):
@@ -83,6 +85,7 @@ class Verbalizer:
                 raise PrinceError(f"--{name} {choice}: not known. Choose from {', '.join(CHOICES[name])}.")
         own_templates = {} if templates is None else read_templates(Path(templates))
         self._templates = {**shipped_templates(), **own_templates}
+        self._raw_names = raw_names
         self._wordings = Wordings()
         self._writer: Writer | None = None
         self._first_window = self._full_window = 1
@@ -132,6 +135,8 @@ class Verbalizer:
         *others, last = (passage.text for passage in passages)
         ended = [text if text.rstrip("\"'”)").endswith((".", "!", "?")) else f"{text}." for text in others]
         text = " ".join([*ended, last])
+        if self._raw_names:
+            text = with_names_as_typed(entities_of(graph), text)
         checked = [(graph, text)] if is_checkable(graph, text) else [(one.triples, one.text) for one in passages]
         findings = [check_text(*pair, self._wordings) for pair in checked if is_checkable(*pair)]
         methods = [passage.method for passage in passages] + ["split"] * len(others)

@@ -1,4 +1,4 @@
-"""Whether a text gives values as the facts spell them, and putting figures back into that spelling."""
+"""Whether a text gives values as the facts spell them, and putting figures and names back into that spelling."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from anyascii import anyascii
 
-from prince_fairseq.facts.names import clean_entity
+from prince_fairseq.facts.names import clean_entity, one_line
 from prince_fairseq.verbalize.checker import Findings, Span
 from prince_fairseq.verbalize.tokens import tokenize
 
@@ -52,3 +52,13 @@ def _is_figure(text: str, span: Span, *, is_date: bool) -> bool:
     """The numbers in "one of them", "its 3rd runway" and "km2" may only look like mentions."""
     mention, before = text[slice(*span)], text[: span[0]]
     return is_date or (any(map(str.isdigit, mention)) and not _ORDINAL.search(mention) and not before[-1:].isalpha())
+
+
+def with_names_as_typed(entities: Iterable[str], text: str) -> str:
+    """`text` with each cleaned name as it was typed: "SKU 12" is `SKU_12` again."""
+    typed: dict[str, str] = {}
+    for name in map(one_line, entities):
+        typed[name] = name
+        typed.setdefault(clean_entity(name), name)
+    names = "|".join(map(re.escape, sorted(typed, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda name: typed[name[0]], text)

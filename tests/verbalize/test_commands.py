@@ -1,6 +1,7 @@
 """`prince verbalize` without a model, and `prince check`."""
 
 import json
+import re
 from html.parser import HTMLParser
 from itertools import count, islice
 
@@ -140,3 +141,10 @@ def test_check_keeps_its_status_and_its_page_when_its_reader_leaves(tmp_path, in
 def test_a_missing_value_from_pandas_is_not_told_as_a_fact():
     with pytest.raises(PrinceError, match="not a fact"):
         Verbalizer().verbalize([("Ada", "birthPlace", float("nan"))])
+
+
+def test_raw_names_keep_their_underscores():
+    facts = "name,sku,path,user,model\nJohn Doe,SKU_12,/var/my_dir,john_doe,SKU 12 Pro\n"
+    result = json.loads(prince("verbalize", "-", "--subject", "name", "--raw-names", "--json", stdin=facts).stdout)
+    assert re.findall(r"of John Doe is (.*?)\.", result["text"]) == ["SKU_12", "/var/my_dir", "john_doe", "SKU 12 Pro"]
+    assert not result["missing"] and not result["unsupported"]
