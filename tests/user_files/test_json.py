@@ -131,3 +131,10 @@ def test_a_key_that_is_not_read_is_named_and_counted(opened, warned, record):
 def test_a_malformed_row_spoils_the_input_with_its_id(read):
     text = lines([*FLAT[:2], {**FLAT[2], "object": {"value": 51}}])
     assert read("t.jsonl", text, skip_bad=True) == [("1", [], []), ("2", ROME, [])]
+
+
+def test_entities_under_any_one_key_and_a_warning_for_lists_of_objects(read, warned):
+    jobs = [{"at": "Kew", "year": 1901}, {"at": "Wisley", "year": 1905}]
+    ((_, triples, _),) = read("t.json", json.dumps({"staff": [{"name": "Jo", "jobs": jobs}]}), subject="name")
+    assert [triple[2] for triple in triples] == ["Kew", "1901", "Wisley", "1905"]
+    assert "'jobs'" in warned[0]

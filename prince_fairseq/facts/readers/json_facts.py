@@ -47,6 +47,8 @@ def _unwrapped(file: UserFile, records: Records) -> Records:
     for line, record in records:
         keys = {name_key(name): name for name in record} if isinstance(record, dict) else {}
         wrapper = next((keys[key] for key in _WRAPPERS if key in keys and isinstance(record[keys[key]], list)), None)
+        if wrapper is None and len(keys) == 1 and _is_list_of_objects(*record.values()):
+            wrapper = next(iter(record))
         if wrapper is None or keys.keys() & {"triples", "subject", name_key(file.subject or "subject")}:
             yield line, record
         elif not file.subject and set(map(role_of, keys)) & {"id", "text"} and _are_bare_triples(record[wrapper]):
@@ -58,6 +60,10 @@ def _unwrapped(file: UserFile, records: Records) -> Records:
             file.unit = "record"
             for number, inner in enumerate(record[wrapper], 1):
                 yield number, _named(columns, inner) if is_named and isinstance(inner, list) else inner
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(inner, dict) for inner in value)
 
 
 def _are_bare_triples(records: list[Any]) -> bool:
@@ -107,6 +113,10 @@ def _row(file: UserFile, line: int, record: Any, has_ids: bool) -> Row:
             return triple_row(line, _triple_fields(file, line, record, (*TRIPLE_ROLES, "id", "text")), needs_id=has_ids)
         if not isinstance(record, dict):
             raise Fault(f'is not an object. Write {{"{file.subject}": "name", "property": "value"}}.')
+        for name, value in record.items():
+            if _is_list_of_objects(value) and sum(len(inner) > 1 for inner in value) > 1:
+                detail = f"the objects under {quoted(name)} become separate facts, which do not say what goes together."
+                file.note("lists of objects flattened", line, detail)
         return entity_row(line, list(_fields("", record)), file.subject, needs_id=has_ids)
     except Fault as fault:
         # Its id still tells which input it spoils.
