@@ -6,6 +6,8 @@
 #   GENERATE_FLAGS   more flags for the decoder
 # shellcheck source=examples/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+# shellcheck disable=SC2034  # For `usage`.
+inherited="chain.sh finetune.sh evaluate.sh"
 export PAPER=${PAPER:-graph-to-text}
 [[ ${DECODER:-fairseq} =~ ^(fairseq|verbalize)$ ]] || fail "DECODER=$DECODER: not known. Choose fairseq or verbalize."
 

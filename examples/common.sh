@@ -20,9 +20,13 @@ fail() {
   exit 2
 }
 
-# Prints the comment at the top of the calling recipe.
+# Prints the comment at the top of the calling recipe, and those of the files whose settings it also takes.
 usage() {
-  sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" >&2
+  sed -n '/^# shellcheck/d; 2,/^[^#]/s/^# \{0,1\}//p' "$0" >&2
+  for name in ${inherited:-} common.sh; do
+    printf '\nFrom %s:\n' "$name" >&2
+    sed -n '1,/^[^#]/s/^#  /  /p' "$examples/$name" >&2
+  done
   exit 2
 }
 

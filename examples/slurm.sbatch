@@ -10,6 +10,7 @@
 #SBATCH --cpus-per-task=32
 #SBATCH --requeue
 set -euo pipefail
+[ -n "${SLURM_JOB_NODELIST:-}" ] && [ $# -ge 3 ] || { sed -n '2,5s/^# \{0,1\}//p' "$0" >&2 && exit 2; }
 
 first_host=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | sed -n 1p)
 export HOSTS=$SLURM_JOB_NUM_NODES RENDEZVOUS=$first_host:${PORT:-29500}

@@ -152,7 +152,8 @@ def test_the_recipes_run_from_corpus_to_score(sample_corpus, sample_pairs, tmp_p
 
 @pytest.mark.one_route
 def test_recipes_refuse_bad_settings(sample_pairs, tmp_path):
-    assert "Usage:" in recipe("finetune.sh", status=2).stderr
+    usage = recipe("experiment.sh", status=2).stderr
+    assert all(word in usage for word in ("Usage:", "DECODER", "METRIC", "INIT")) and "shellcheck" not in usage
     for settings, words in [({"INIT": tmp_path}, "no checkpoint"), ({"BATCH": 0}, "whole numbers")]:
         assert words in message(recipe("finetune.sh", sample_pairs, tmp_path / "out", status=2, **settings))
 
