@@ -1,6 +1,7 @@
 """Turning a folder or a Hugging Face hub id into a local folder."""
 
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,7 +19,10 @@ def local_folder(name: str, patterns: Sequence[str]) -> Path:
     if not _HUB_ID.fullmatch(name) or path.parent.is_dir():
         raise PrinceError(f"{name}: no such folder. Give a folder, or a hub id such as facebook/bart-base.")
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    if not sys.stderr.isatty():  # As our own bars do.
+        disable_progress_bars()
     try:
         return Path(snapshot_download(name, allow_patterns=list(patterns)))
     except Exception as error:  # The hub's errors share no base class across its releases.

@@ -38,7 +38,9 @@ class Manifest:
         wanted = " or ".join(f"`{_MADE_BY[kind]}`" for kind in kinds or _MADE_BY)
         path = folder / MANIFEST_NAME
         if not path.is_file():
-            cause = f"has no {MANIFEST_NAME}" if folder.is_dir() else "no such folder"
+            cause = (
+                f"has no {MANIFEST_NAME}" if folder.is_dir() else "is a file" if folder.exists() else "no such folder"
+            )
             raise PrinceError(f"{folder}: {cause}. Give a folder made by {wanted}.")
         stored = read_json(path)
         version = stored.get("format_version") if isinstance(stored, dict) else None

@@ -24,6 +24,10 @@ def test_the_readmes_first_example_prints_what_it_shows(tmp_path):
     assert run("bash", "-ec", commands, cwd=tmp_path).stdout == shown
 
 
+def test_the_version_is_that_of_setup_py():
+    assert f'version="{run("prince", "--version").stdout.strip()}"' in (ROOT / "setup.py").read_text(encoding="utf-8")
+
+
 def test_the_reference_has_every_option_and_its_imports_work(capsys):
     page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     shared = set(re.findall(r"--[\w-]+", page.partition("also takes")[2].partition("##")[0]))

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from commands import ROOT, prince
+from commands import ROOT, prince, refusal
 from fairseq_commands import fairseq, logged, train
 
 VERSION_1 = ROOT / "tests" / "released" / "1"
@@ -38,7 +38,8 @@ def test_the_checkpoint_gives_its_recorded_loss_on_the_pairs_and_resumes(tmp_pat
 
 
 def test_the_exported_model_writes_what_its_checkpoint_does(tmp_path):
-    prince("export", VERSION_1 / "checkpoint.pt", "--out", tmp_path / "again")
+    shutil.copy(VERSION_1 / "checkpoint.pt", tmp_path / "checkpoint_best.pt")
+    prince("export", tmp_path, "--out", tmp_path / "again")
     (tmp_path / "facts.txt").write_text("Italy | capital | Rome\n")
     flags = ("--no-guard", "--beam", 1, "--precision", "float32", "--json")
     stored, again = (
@@ -47,3 +48,8 @@ def test_the_exported_model_writes_what_its_checkpoint_does(tmp_path):
     )
     assert stored == again
     assert stored["method"] == "model"
+
+
+def test_a_model_that_keeps_one_precision_names_it(tmp_path):
+    model = shutil.copytree(VERSION_1 / "exported", tmp_path / "model", ignore=shutil.ignore_patterns("int8"))
+    assert "--precision float32" in refusal("verbalize", "-", "--model", model, stdin="Italy | capital | Rome\n")

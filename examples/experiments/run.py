@@ -213,7 +213,9 @@ def _run_chosen(args: argparse.Namespace) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("preset", metavar="PRESET", help="cpu, paper, or a .yaml file of your own")
-    parser.add_argument("names", nargs="*", metavar="NAME", help="configurations, with * as a wildcard (default: all)")
+    parser.add_argument(
+        "names", nargs="*", default=[], metavar="NAME", help="configurations; * is a wildcard (default: all)"
+    )
     parser.add_argument("--data", type=Path, default=Path("data"), metavar="DIR", help="the data sets (default: data)")
     parser.add_argument("--runs", type=Path, default=Path("runs"), metavar="DIR", help="checkpoints (default: runs)")
     parser.add_argument("--results", type=Path, default=RESULTS, metavar="DIR", help="(default: examples/results)")

@@ -90,7 +90,7 @@ def dask_workers(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise PrinceError("--scheduler needs Dask. Install it: pip install 'prince-fairseq[dask]'.") from error
+        raise PrinceError("--scheduler needs Dask. Install it: pip install distributed") from error
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

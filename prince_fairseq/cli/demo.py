@@ -25,4 +25,8 @@ def run(args: argparse.Namespace) -> None:
         "combinations of facts that it has seen, in the same few sentence frames. Its score says that the chain\n"
         "works, and nothing about real data.\n"
     )
+    if args.out:
+        print(f"Try: prince export {args.out / 'finetuned'} --out {args.out / 'model'}\n")
+    else:
+        print("Its data and models are now deleted. Give --out DIR to keep them.\n")
     print(f"BLEU = {outcome.bleu:.1f}")

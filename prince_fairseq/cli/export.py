@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkpoint", metavar="CHECKPOINT", type=Path, help="such as checkpoint_best.pt")
+    parser.add_argument("checkpoint", metavar="CHECKPOINT", type=Path, help="checkpoint_best.pt, or its folder")
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the folder to make")
     parser.add_argument(
         "--wordings",
@@ -19,5 +19,6 @@ def run(args: argparse.Namespace) -> None:
     from prince_fairseq.convert.export import export_model  # Imports torch, which --help can do without.
     from prince_fairseq.verbalize.learning import load_wordings
 
-    manifest = export_model(args.checkpoint, args.out, load_wordings(args.wordings) if args.wordings else None)
+    checkpoint = args.checkpoint / "checkpoint_best.pt" if args.checkpoint.is_dir() else args.checkpoint
+    manifest = export_model(checkpoint, args.out, load_wordings(args.wordings) if args.wordings else None)
     print(f"{args.out}: {manifest.counts['parameters']:,} parameters. Try: prince verbalize FILE --model {args.out}")

@@ -28,6 +28,10 @@ _COMMANDS = {
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="prince", description="Turn facts into faithful text.")
+    if "--version" in argv:  # Looking it up slows every start.
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=version("prince-fairseq"))
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

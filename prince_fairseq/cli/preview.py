@@ -19,7 +19,7 @@ def _count(text: str) -> int:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="a folder made by `prince binarize` or `prepare`")
-    parser.add_argument("--split", default="train", help="train, valid (or dev), or test (default: train)")
+    parser.add_argument("--split", help="train, valid (or dev), or test (default: the first that DIR has)")
     parser.add_argument("-n", type=_count, default=5, help="how many to show (default: 5)")
     parser.add_argument("--epoch", type=_count, default=1, help="the epoch whose noise to show (default: 1)")
     parser.add_argument("--json", action="store_true", help="a JSON object a line")
@@ -32,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     settings = NoiseSettings(args.mask_ratio, args.fragments, args.decoder_noise)
-    split = "valid" if args.split == "dev" else args.split
+    present = (split for split in ("train", "valid", "test") if any(args.folder.glob(f"{split}.*idx")))
+    split = "valid" if args.split == "dev" else args.split or next(present, "train")
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     for record in islice(preview(args.folder, split, settings, seed=args.seed, epoch=args.epoch), args.n):
         print(json.dumps(record, ensure_ascii=False) if args.json else render(record, colour=colour))

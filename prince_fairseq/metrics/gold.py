@@ -64,7 +64,7 @@ def load_gold(dataset: Dataset | str | os.PathLike[str], split: str = "test", pa
     if not entries:
         raise PrinceError(f"{name} is empty. Give a split with entries.")
     for reason, count in dataset.counts.items():
-        _logger.info("%s: %s", reason, f"{count:,}")
+        _logger.info("While reading: %s: %s", reason, f"{count:,}")
 
     categories = {entry.category for entry in entries if entry.category}
     protocol = "kgpt" if given_format.startswith("WebNLG") else "wikibio" if given_format == "WikiBio" else "sacrebleu"

@@ -188,6 +188,7 @@ def test_new_facts_are_prepared_like_the_training_data(tmp_path, vocab):
     facts = write(tmp_path / "new.jsonl", [{"triples": [["Bo", "birthPlace", "Oslo"], ["Bo", "spouse", "Al"]]}])
     prince("prepare", facts, "--like", tmp_path / "old", "--out", tmp_path / "new")
     assert [one.source for one in read_examples(tmp_path / "new", "test")] == ["Bo wed Al. Bo was born in Oslo."]
+    assert "Bo wed Al." in prince("preview", tmp_path / "new").stdout
 
 
 @pytest.mark.parametrize(

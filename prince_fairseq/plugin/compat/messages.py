@@ -1,6 +1,7 @@
 """Repairs to what fairseq's commands tell the user."""
 
 import io
+import logging
 import sys
 import warnings
 from collections.abc import Callable
@@ -55,6 +56,7 @@ def stop_on_non_finite_loss() -> None:
 def hide_dependency_warnings() -> None:
     """Every command starts with a screen of warnings about how fairseq calls hydra and torch."""
     warnings.filterwarnings("ignore", module=r"hydra\.")
+    logging.getLogger("hydra").setLevel(logging.INFO)  # Importing the PyPI rebuilds sets the root logger to DEBUG.
     for text in (
         r"\s*'config' is validated",
         r"`torch\.cuda\.amp\.autocast",
