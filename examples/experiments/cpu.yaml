@@ -97,7 +97,8 @@ configurations:
 tables:
   best:
     rows: {best: Our best model}
-    columns: {BLEU: all.bleu, Seen: seen.bleu, Unseen*: unseen.bleu, METEOR: all.meteor, PARENT: all.parent}
+    columns: {BLEU: all.bleu, Seen: seen.bleu, Unseen*: unseen.bleu, METEOR: all.meteor, PARENT: all.parent,
+      Slot error rate: all.ser}
   graph-to-text-bleu:
     data: ENRICHED
     metric: bleu
