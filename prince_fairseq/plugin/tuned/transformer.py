@@ -60,15 +60,17 @@ def _dropout(features: Tensor, module: Any) -> Tensor:
 
 
 def _attend(module: Any, queries: Tensor, rows: Packing, keys: Tensor, key_rows: Packing, causal: bool) -> Tensor:
+    # On CPUs, torch's bfloat16 attention is several times slower than its float32 one.
+    dtype = torch.promote_types(queries.dtype, torch.float32) if queries.is_cpu else queries.dtype
     mixed = functional.scaled_dot_product_attention(
-        rows.spread(module.q_proj(queries), module.num_heads),
-        key_rows.spread(module.k_proj(keys), module.num_heads),
-        key_rows.spread(module.v_proj(keys), module.num_heads),
+        rows.spread(module.q_proj(queries).to(dtype), module.num_heads),
+        key_rows.spread(module.k_proj(keys).to(dtype), module.num_heads),
+        key_rows.spread(module.v_proj(keys).to(dtype), module.num_heads),
         attn_mask=None if causal else key_rows.real[:, None, None, :],  # Padding comes last, so causal hides it.
         dropout_p=module.dropout_module.p if module.training else 0.0,
         is_causal=causal,
     )
-    return module.out_proj(rows.pack(mixed))
+    return module.out_proj(rows.pack(mixed).to(queries.dtype))
 
 
 def _feed_forward(layer: Any, features: Tensor) -> Tensor:
