@@ -10,6 +10,7 @@ data:
 x-fine-tuning: &fine-tuning # 4,800 examples. There is one checkpoint, so validation has nothing to choose.
   settings:
     PAPER: prince
+    PRECISION: bf16
     UPDATES: 300
     BATCH: 16
     LR: 1e-4
@@ -21,7 +22,9 @@ x-fine-tuning: &fine-tuning # 4,800 examples. There is one checkpoint, so valida
   texts: model/generate-test.txt
 
 x-pre-training: &pre-training # One epoch, so that the probe's training sentences were all seen once.
+  PRECISION: bf16
   UPDATES: 275
+  LR: 1e-4
   WARMUP: 30
   UPDATE_TOKENS: 2048
   SAVE_EVERY: 0
