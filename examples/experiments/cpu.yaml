@@ -7,17 +7,18 @@ data:
   WIKINEURAL: wikineural
   WIKIPEDIA: enwiki_xml
 
-x-fine-tuning: &fine-tuning # 4,800 examples. There is one checkpoint, so validation has nothing to choose.
+x-fine-tuning: &fine-tuning # 2,400 examples. There is one checkpoint, so validation has nothing to choose.
   settings:
     PAPER: prince
     PRECISION: bf16
-    UPDATES: 300
+    UPDATES: 150
     BATCH: 16
     LR: 1e-4
-    WARMUP: 30
+    WARMUP: 15
     METRIC: loss
     TRAIN_FLAGS: --max-valid-steps 1
     DECODER: verbalize
+    BEAM: 2
     SCORE_FLAGS: --metrics bleu ser parent --json
   texts: model/generate-test.txt
 
