@@ -139,7 +139,7 @@ tables:
   prince-probe:
     rows: {probe-none: No noise, probe-common: Common noise, probe-entity: Entity noise}
     columns:
-      Seen, fed its own tokens: train.own_tokens
-      Seen, fed masks: train.masks
+      Trained on, fed its own tokens: train.own_tokens
+      Trained on, fed masks: train.masks
       Held out, fed its own tokens: valid.own_tokens
       Held out, fed masks: valid.masks
