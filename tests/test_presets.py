@@ -75,7 +75,7 @@ def test_a_stopped_preset_resumes_and_its_results_make_the_tables(toy, tmp_path)
     text, bleu = page.read_text(encoding="utf-8"), result["scores"]["all"]["bleu"]
     assert re.search(rf"\| Worse \| 1 \| {bleu:.2f} \(-[\d.]+ to -[\d.]+\) \| 1.50 \|", text)
     assert f"| Worse | {bleu:.2f} | 40 |" in text
-    assert re.search(r"Beyond that noise: Worse \(-[\d.]+\)\. Within it: Alike ", text)
+    assert re.search(r"Beyond that noise: Worse \(-[\d.]+, margin [\d.]+\)\. Within that noise: Alike ", text)
     assert text.startswith("Before") and text.endswith("After\n") and "old" not in text
     assert ">Alike<" in (tmp_path / "figures" / "bleu.svg").read_text()
     assert "other settings" in toy("run.py", "--set", "LOST=2", status=2).stderr

@@ -72,9 +72,11 @@ def _verdict(table: Table, results: dict[str, dict[str, Any]]) -> str:
         return "No row has two seeds, so the noise between seeds is not known."
     deviation, margins = noise
     words = [f"On all entries, the standard deviation between seeds is {deviation:.2f}."]
-    for exceeds, opening in ((True, "Beyond that noise"), (False, "Within it")):
+    for exceeds, opening in ((True, "Beyond that noise"), (False, "Within that noise")):
         if names := [name for name in margins if (abs(results[name]["difference"]) > margins[name]) == exceeds]:
-            listed = (f"{table.rows[name]} ({results[name]['difference']:+.2f})" for name in names)
+            listed = (
+                f"{table.rows[name]} ({results[name]['difference']:+.2f}, margin {margins[name]:.2f})" for name in names
+            )
             words.append(f"{opening}: {'; '.join(listed)}.")
     return " ".join(words)
 
