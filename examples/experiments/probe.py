@@ -56,10 +56,11 @@ def written_exactly(model: Any, sentences: Sentences, vocabulary: Vocabulary, in
     source, fed, target, positions, target_marks = (torch.from_numpy(rows).to(device) for rows in masked)
     # Greedy decoding writes the entity if and only if each true token is the likeliest after the true ones before it.
     inputs = {"own_tokens": fed, "masks": fed.masked_fill(target_marks == ENTITY_LATER, vocabulary.mask_id)}
-    twice = torch.arange(len(source), device=device).repeat(2)  # Both inputs share one pass of the encoder.
-    logits, _ = model(source, source.ne(PAD).sum(dim=1), torch.cat([*inputs.values()]), positions[twice], twice)
-    exact = (logits.argmax(dim=-1).eq(target[twice]) | target[twice].eq(PAD)).all(dim=1)
-    return dict(zip(inputs, exact.view(2, -1).tolist(), strict=True))
+    exact = {}
+    for name, decoder_input in inputs.items():
+        logits, _ = model(source, source.ne(PAD).sum(dim=1), decoder_input, positions)
+        exact[name] = (logits.argmax(dim=-1).eq(target) | target.eq(PAD)).all(dim=1).tolist()
+    return exact
 
 
 def probe(model: Any, folder: Path, split: str, most: int) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def _dropout(features: Tensor, module: Any) -> Tensor:
 
 
 def _attend(module: Any, queries: Tensor, rows: Packing, keys: Tensor, key_rows: Packing, causal: bool) -> Tensor:
-    # On CPUs, torch's bfloat16 attention is several times slower than its float32 one.
+    # On CPUs, torch's bfloat16 attention is slower than its float32 one.
     dtype = torch.promote_types(queries.dtype, torch.float32) if queries.is_cpu else queries.dtype
     mixed = functional.scaled_dot_product_attention(
         rows.spread(module.q_proj(queries).to(dtype), module.num_heads),
