@@ -7,6 +7,12 @@
     decoder input, noise "none"                in  New  York City
     decoder input, noise "entity"              in  M    M    City
 
+`with_start` then puts BART's start symbols in front, where they carry no loss:
+
+    target                                     .    .   New York City in
+    positions                                  0    1   6   7    8    9
+    decoder input                              </s> <s> in  M    M    City
+
 A batch is noised at once, yet each row depends only on the seed, the epoch and the sentence's index.
 """
 
@@ -18,11 +24,19 @@ from numpy.typing import NDArray
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.marks import ENTITY_LATER, OTHER
-from prince_fairseq.vocabulary import PAD, Vocabulary
+from prince_fairseq.vocabulary import BOS, EOS, PAD, Vocabulary
 
 FRAGMENT_MODES = ("single", "multi")
 DECODER_NOISE_MODES = ("entity", "common", "none")
+DECODER_STARTS = ("bart", "mass")
+TARGETS = ("fragment", "sentence")
 
+_CHOICES = {
+    "fragments": FRAGMENT_MODES,
+    "decoder_noise": DECODER_NOISE_MODES,
+    "decoder_start": DECODER_STARTS,
+    "target": TARGETS,
+}
 _COMMON_SHARE = 0.25
 _MASK_SHARE, _RANDOM_SHARE = 0.8, 0.1
 _WEIGHT_PER_ENTITY_TOKEN = 4
@@ -33,18 +47,25 @@ _Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class NoiseSettings:
-    """The defaults are the PRINCE paper's (section 4.3)."""
+    """The defaults are the PRINCE paper's (section 4.3). It does not say how the decoder starts."""
 
     mask_ratio: float = 0.3
     fragments: str = "single"
     decoder_noise: str = "entity"
+    decoder_start: str = "bart"
+    target: str = "fragment"
 
     def __post_init__(self) -> None:
         if not 0 < self.mask_ratio <= 1:
             raise PrinceError(f"--mask-ratio {self.mask_ratio}: not a share. Give a number above 0 and at most 1.")
-        if self.fragments not in FRAGMENT_MODES or self.decoder_noise not in DECODER_NOISE_MODES:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                flag = f"--{name.replace('_', '-')}"
+                raise PrinceError(f"{flag} {getattr(self, name)}: unknown mode. Choose from {', '.join(choices)}.")
+        if self.target == "sentence" and self.decoder_start == "mass":
             raise PrinceError(
-                f"{self}: unknown mode. Fragments are one of {FRAGMENT_MODES}, and noise one of {DECODER_NOISE_MODES}."
+                "--target sentence rebuilds a sentence from its start, as BART does, so it cannot take "
+                "--decoder-start mass. Leave one of them out."
             )
 
 
@@ -138,11 +159,12 @@ def mask_fragments(
     tokens: _Ints, marks: _Ints, fragments: _Flags, settings: NoiseSettings, vocabulary: Vocabulary, dice: Dice
 ) -> Noised:
     """Make the model's inputs and targets for the given `fragments`."""
-    sizes = fragments.sum(axis=1, keepdims=True)
+    predicted = fragments if settings.target == "fragment" else (tokens != PAD) & (tokens != BOS)
+    sizes = predicted.sum(axis=1, keepdims=True)
     width = int(sizes.max())
     real = np.arange(width) < sizes
     positions = np.zeros(real.shape, np.int64)
-    positions[real] = np.nonzero(fragments)[1]
+    positions[real] = np.nonzero(predicted)[1]
     target = np.where(real, np.take_along_axis(tokens, positions, axis=1), PAD)
     target_marks = np.where(real, np.take_along_axis(marks, positions, axis=1), OTHER)
     decoder_input = np.where(real, np.take_along_axis(tokens, positions - 1, axis=1), PAD)
@@ -151,8 +173,36 @@ def mask_fragments(
             noised = target_marks == ENTITY_LATER
         else:
             noised = real & (dice.roll(_COMMON, width) < _COMMON_SHARE)
-        kind, ordinary = dice.roll(_KIND, width), vocabulary.ordinary_ids
-        random_tokens = ordinary.start + (dice.roll(_REPLACEMENT, width) * len(ordinary)).astype(np.int64)
-        replacements = np.where(kind < _MASK_SHARE, vocabulary.mask_id, random_tokens)
-        decoder_input = np.where(noised & (kind < _MASK_SHARE + _RANDOM_SHARE), replacements, decoder_input)
+        if settings.decoder_start == "bart":
+            noised &= decoder_input != BOS
+        decoder_input = hide(decoder_input, noised, vocabulary, dice)
     return Noised(np.where(fragments, vocabulary.mask_id, tokens), decoder_input, target, positions, target_marks)
+
+
+def hide(decoder_input: _Ints, chosen: _Flags, vocabulary: Vocabulary, dice: Dice) -> _Ints:
+    """BERT's rule for the `chosen` inputs: mostly `<mask>`, sometimes a random token, and sometimes no change."""
+    width, ordinary = decoder_input.shape[1], vocabulary.ordinary_ids
+    kind = dice.roll(_KIND, width)
+    random_tokens = ordinary.start + (dice.roll(_REPLACEMENT, width) * len(ordinary)).astype(np.int64)
+    replacements = np.where(kind < _MASK_SHARE, vocabulary.mask_id, random_tokens)
+    return np.where(chosen & (kind < _MASK_SHARE + _RANDOM_SHARE), replacements, decoder_input)
+
+
+def with_start(noised: Noised, decoder_start: str) -> Noised:
+    """What the decoder runs on. BART's has never run without `</s> <s>`, and is worse than a guess if they are gone."""
+    if decoder_start == "mass":
+        return noised
+    has_bos = noised.positions[:, :1] == 1
+    columns = np.arange(noised.target.shape[1] + 2)
+    taken = columns + (has_bos & (columns > 0))
+
+    def started(rows: _Ints, first: int, second: int, padding: int) -> _Ints:
+        whole = np.pad(rows, ((0, 0), (2, 1)), constant_values=padding)
+        whole[:, :2] = first, second
+        return np.take_along_axis(whole, taken, axis=1)
+
+    fed = started(noised.decoder_input, EOS, BOS, PAD)
+    rest = started(noised.target, PAD, PAD, PAD), started(noised.positions, 0, 1, 0)
+    marks = started(noised.target_marks, OTHER, OTHER, OTHER)
+    width = int((fed != PAD).sum(axis=1).max())
+    return Noised(noised.source, *(rows[:, :width] for rows in (fed, *rest, marks)))

@@ -20,7 +20,7 @@ class Sentences:
             raise PrinceError(f"{folder}: the {split} split is empty. Binarize a larger corpus.")
         if not np.array_equal(self._tokens.sizes, self._marks.sizes):
             raise PrinceError(f"{folder}: the {split} split's tokens and entity marks differ. Binarize it again.")
-        self._vocabulary, self._settings, self._seed = vocabulary, settings, seed
+        self._vocabulary, self.settings, self._seed = vocabulary, settings, seed
         self.is_training = split == "train"
         self.sizes = self._tokens.sizes + 1  # `<s>` is not stored.
 
@@ -36,5 +36,5 @@ class Sentences:
         # Validation noise follows neither epoch nor seed, so that any two runs' losses compare.
         dice = Dice(self._seed, epoch, indices) if self.is_training else Dice(0, 0, indices)
         tokens, marks = self.clean(indices)
-        fragments = draw_fragments(tokens, marks, self._settings, dice)
-        return mask_fragments(tokens, marks, fragments, self._settings, self._vocabulary, dice)
+        fragments = draw_fragments(tokens, marks, self.settings, dice)
+        return mask_fragments(tokens, marks, fragments, self.settings, self._vocabulary, dice)

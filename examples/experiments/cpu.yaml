@@ -24,12 +24,12 @@ x-fine-tuning: &fine-tuning # 2,400 examples. There is one checkpoint, so valida
 
 x-pre-training: &pre-training # One epoch, so that the probe's training sentences were all seen once.
   PRECISION: bf16
-  UPDATES: 275
-  LR: 1e-4
-  WARMUP: 30
+  UPDATES: 110
+  LR: 3e-5
+  WARMUP: 10
   UPDATE_TOKENS: 2048
   SAVE_EVERY: 0
-  TRAIN_FLAGS: --max-epoch 1
+  TRAIN_FLAGS: --max-epoch 1 --log-interval 10
 
 shared:
   BART:
@@ -37,10 +37,10 @@ shared:
   ALIGNED:
     command: prince align "$WIKIPEDIA" "$DOCRED" "$REDOCRED" "$WIKINEURAL" --min-entities $MIN_ENTITIES
       --exclude "$ENRICHED" "$WEBNLG_2017" --out "$OUT"
-    settings: {MIN_ENTITIES: 5} # The paper's 3 would double the epoch.
+    settings: {MIN_ENTITIES: 7} # The paper's 3 would make the epoch five times as long.
   CORPUS:
     command: prince binarize "$ALIGNED" --vocab "$BART" --valid-sentences $HELD_OUT --out "$OUT"
-    settings: {HELD_OUT: 1000}
+    settings: {HELD_OUT: 500}
   ENTITY_NOISED:
     command: INIT=$BART OBJECTIVE=prince bash examples/pretrain.sh "$CORPUS" "$OUT"
     settings: *pre-training
@@ -50,6 +50,15 @@ shared:
   NOT_NOISED:
     command: INIT=$BART OBJECTIVE=mass bash examples/pretrain.sh "$CORPUS" "$OUT"
     settings: *pre-training
+  BART_DENOISED:
+    command: INIT=$BART OBJECTIVE=bart bash examples/pretrain.sh "$CORPUS" "$OUT"
+    settings: *pre-training
+  SENTENCE_NOISED:
+    command: INIT=$BART OBJECTIVE=prince bash examples/pretrain.sh "$CORPUS" "$OUT" --target sentence
+    settings: *pre-training
+  NOT_NOISED_FASTER:
+    command: INIT=$BART OBJECTIVE=mass bash examples/pretrain.sh "$CORPUS" "$OUT"
+    settings: {<<: *pre-training, LR: 1e-4, WARMUP: 30}
   BEST_MODEL:
     command: bash examples/best.sh "$ENRICHED" "$OUT"
 
@@ -73,6 +82,19 @@ configurations:
   dfs-plan-templates:
     <<: *fine-tuning
     command: INIT=$BART bash examples/experiment.sh "$ENRICHED" "$OUT" --order dfs --plan order-text --lexicalize tagged
+
+  dev-bart:
+    <<: *fine-tuning
+    command: SPLIT=dev INIT=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+    texts: null
+  dev-slower:
+    <<: *fine-tuning
+    command: SPLIT=dev INIT=$NOT_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+    texts: null
+  dev-faster:
+    <<: *fine-tuning
+    command: SPLIT=dev INIT=$NOT_NOISED_FASTER VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+    texts: null
 
   noise-entity:
     <<: *fine-tuning

@@ -3,6 +3,7 @@
 Our checkpoints keep the model's flags in `cfg["model"]`, and in `task_state`:
 
     vocabulary_files, vocabulary_hash   always
+    decoder_start, target               after pre-training, unless a release from before these flags made it
     settings, counts                    after fine-tuning: the pairs' manifest, with `settings["input_format"]`
     wordings                            after fine-tuning, if the pairs' folder has `wordings.json`
 """
@@ -20,6 +21,7 @@ import numpy as np
 import torch
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.noise import NoiseSettings
 from prince_fairseq.vocabulary import Vocabulary
 
 
@@ -65,6 +67,16 @@ def model_flags(state: dict[str, Any]) -> dict[str, Any]:
     """The flags that the checkpoint's model was built with, such as `encoder_layers`."""
     flags = state.get("args") or state["cfg"]["model"]
     return dict(vars(flags) if isinstance(flags, argparse.Namespace) else flags)
+
+
+def pretraining_settings(state: dict[str, Any]) -> NoiseSettings | None:
+    """The objective of the run that saved the checkpoint, if its task was `prince_denoising`."""
+    task = (state.get("cfg") or {}).get("task")
+    if not isinstance(task, dict) or task.get("_name") != "prince_denoising":
+        return None
+    own = state.get("task_state") or {}
+    start, target = own.get("decoder_start", "mass"), own.get("target", "fragment")
+    return NoiseSettings(task["mask_ratio"], task["fragments"], task["decoder_noise"], start, target)
 
 
 def vocabulary_state(vocabulary: Vocabulary) -> dict[str, Any]:

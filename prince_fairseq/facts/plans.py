@@ -20,15 +20,23 @@ def _looks_like_plan(text: str) -> bool:
     return bool(_INDICES.fullmatch(text)) or (words[0] == tags.FACT and {tags.PROPERTY, tags.OBJECT} <= set(words))
 
 
-def split_plan(output: str) -> tuple[str | None, str]:
-    """Return (plan, text) of a model's output; the plan is None if there is none.
+def text_span(output: str) -> tuple[int, int]:
+    """Where a model's output has its text.
 
-    Only what has a plan's tag and a plan's shape is taken off, so a malformed plan never takes words of the text along.
+    Only what has a plan's tag and a plan's shape is left out, so a malformed plan never takes words of the text along.
     """
-    plan = None
     found = list(_TAG.finditer(output))
     if found and found[0][0] == tags.TEXT_FOLLOWS and _looks_like_plan(output[: found[0].start()]):
-        plan, output = output[: found[0].start()].strip(), output[found[0].end() :].strip()
-    elif found and found[-1][0] == tags.PLAN_FOLLOWS and _looks_like_plan(output[found[-1].end() :]):
-        plan, output = output[found[-1].end() :].strip(), output[: found[-1].start()].strip()
-    return plan, tags.unescape_text(output)
+        return found[0].end(), len(output)
+    if found and found[-1][0] == tags.PLAN_FOLLOWS and _looks_like_plan(output[found[-1].end() :]):
+        return 0, found[-1].start()
+    return 0, len(output)
+
+
+def split_plan(output: str) -> tuple[str | None, str]:
+    """Return (plan, text) of a model's output; the plan is None if there is none."""
+    start, end = text_span(output)
+    if end - start == len(output):
+        return None, tags.unescape_text(output)
+    plan = output[:start].removesuffix(tags.TEXT_FOLLOWS) + output[end:].removeprefix(tags.PLAN_FOLLOWS)
+    return plan.strip(), tags.unescape_text(output[start:end].strip())

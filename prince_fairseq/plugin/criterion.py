@@ -63,6 +63,8 @@ class PrinceCrossEntropy(FairseqCriterion):
             marks = sample["target_marks"][target.ne(PAD)]
             for name, mark in _MARKED_GROUPS.items():
                 log |= _group_log(name, scores[0], marks.eq(mark))
+        if "masked" in sample:
+            log |= {"masked": sample["masked"], "maskable": len(scores[0].nll)}
         if len(scores) > 1:
             log |= _group_log("plan", scores[1], torch.ones_like(scores[1].correct))
         return loss, sample_size, log
@@ -80,6 +82,7 @@ class PrinceCrossEntropy(FairseqCriterion):
         log_mean("loss", "loss", "sample_size", bits)
         log_mean("nll_loss", "nll_loss", "ntokens", bits)
         log_mean("accuracy", "correct", "ntokens", percent)
+        log_mean("masked", "masked", "maskable", percent)
         metrics.log_derived("ppl", lambda meters: utils.get_perplexity(meters["nll_loss"].avg))
         for group in (*_MARKED_GROUPS, "plan"):
             log_mean(f"{group}_loss", f"{group}_nll", f"{group}_tokens", bits)

@@ -7,17 +7,21 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks import register_task
 from omegaconf import II
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.input_format import InputFormat
 from prince_fairseq.files import read_json
+from prince_fairseq.plugin.mention_noise import MentionNoise
 from prince_fairseq.plugin.pair_dataset import PairDataset, SourceDataset, TypedDataset
 from prince_fairseq.plugin.task import PrinceTask, PrinceTaskConfig
 from prince_fairseq.plugin.typed_facts import parse_typed_facts
 from prince_fairseq.plugin.validation_bleu import ValidationBleu
 from prince_fairseq.vocabulary import BOS, EOS, UNK
+
+_DecoderNoise: Any = ChoiceEnum(["none", "entity"])
 
 
 @dataclass
@@ -28,6 +32,9 @@ class PrinceDataToTextConfig(PrinceTaskConfig):
     eval_bleu_beam: int = field(default=4, metadata={"help": "beam size for validation BLEU"})
     eval_bleu_protocol: str = field(default="kgpt", metadata={"help": "a --protocol of `prince score`"})
     decode_plans: bool = field(default=False, metadata={"help": "of two decoders, generate with the one for plans"})
+    decoder_noise: _DecoderNoise = field(
+        default="none", metadata={"help": "in training, noise the prefixes of the input's values where a text has them"}
+    )
     best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
 
 
@@ -41,6 +48,7 @@ class PrinceDataToTextTask(PrinceTask):
         self.two_decoders = bool(self.manifests[0].settings.get("two_decoders"))
         for folder, manifest in zip(self.folders[1:], self.manifests[1:], strict=True):
             self._check_format(manifest.settings, folder)
+        self._noise = MentionNoise(self.vocabulary, self.input_format) if str(cfg.decoder_noise) == "entity" else None
         wants_bleu = cfg.eval_bleu or cfg.best_checkpoint_metric == "bleu"
         self._bleu = ValidationBleu(cfg.eval_bleu_protocol, self.input_format.writes_text) if wants_bleu else None
         self._typed_lines = 0
@@ -59,8 +67,8 @@ class PrinceDataToTextTask(PrinceTask):
             super().load_dataset(split, epoch)
 
     def open_split(self, folder: Path, split: str) -> PairDataset:
-        seed = self.cfg.seed if split == "train" else None
-        return PairDataset(folder, split, with_plans=self.two_decoders, shuffle_seed=seed)
+        seed, noise = (self.cfg.seed, self._noise) if split == "train" else (None, None)
+        return PairDataset(folder, split, with_plans=self.two_decoders, shuffle_seed=seed, noise=noise)
 
     def state_dict(self) -> dict[str, Any]:
         state = {**super().state_dict(), "settings": self.manifests[0].settings, "counts": self.manifests[0].counts}

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from prince_fairseq.noise import with_start
 from prince_fairseq.plugin.dataset import BatchDataset
 from prince_fairseq.sentences import Sentences
 from prince_fairseq.vocabulary import PAD
@@ -22,7 +23,7 @@ class DenoisingDataset(BatchDataset):
         return order[np.argsort(np.minimum(self.sizes, 2**16 - 1).astype(np.uint16)[order], kind="stable")]
 
     def batch(self, indices: NDArray[np.int64]) -> dict[str, Any]:
-        noised = self._sentences.noised(indices, self.epoch)
+        noised = with_start(self._sentences.noised(indices, self.epoch), self._sentences.settings.decoder_start)
         return {
             "id": torch.from_numpy(indices),
             "nsentences": len(indices),

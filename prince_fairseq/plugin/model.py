@@ -77,7 +77,7 @@ class PrinceModel(BARTModel):
             return super().forward(src_tokens, src_lengths, prev_output_tokens, **bart_options)
         if target is None:
             encoded = self._encode(src_tokens, src_lengths, source_index)
-            return _decode(self.decoder, prev_output_tokens, positions, encoded)
+            return decode(self.decoder, prev_output_tokens, positions, encoded)
         batches = [DecoderBatch(self.decoder, prev_output_tokens, target, positions)]
         if plan is not None:
             batches.append(DecoderBatch(self.plan_decoder, plan["prev_output_tokens"], plan["target"], None))
@@ -120,7 +120,7 @@ def _widen_narrow_start(model: PrinceModel, width: int) -> None:
                 weight.data.mul_(math.sqrt(1024 / width))
 
 
-def _decode(decoder: Any, tokens: Tensor, positions: Tensor | None, encoded: dict[str, Any]) -> Any:
+def decode(decoder: Any, tokens: Tensor, positions: Tensor | None, encoded: dict[str, Any], **options: Any) -> Any:
     # fairseq's decoder has no argument for positions, so its position table's output is replaced.
     table = decoder.embed_positions
     with (
@@ -128,13 +128,13 @@ def _decode(decoder: Any, tokens: Tensor, positions: Tensor | None, encoded: dic
         if positions is None
         else table.register_forward_hook(lambda *_: functional.embedding(positions + FIRST_POSITION_ROW, table.weight))
     ):
-        return decoder(tokens, encoder_out=encoded)
+        return decoder(tokens, encoder_out=encoded, **options)
 
 
 def _score(encoded: dict[str, Any], batches: Sequence[DecoderBatch], label_smoothing: float) -> list[Scores]:
     scores = []
     for batch in batches:
-        logits, _ = _decode(batch.decoder, batch.tokens, batch.positions, encoded)
+        logits, _ = decode(batch.decoder, batch.tokens, batch.positions, encoded)
         real = batch.target.ne(PAD)
         scores.append(score_logits(logits[real], batch.target[real], label_smoothing))
     return scores

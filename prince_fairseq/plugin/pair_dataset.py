@@ -12,8 +12,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from prince_fairseq.binarized import Rows, require_split
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.noise import Dice
 from prince_fairseq.pairs import read_examples
 from prince_fairseq.plugin.dataset import BatchDataset
+from prince_fairseq.plugin.mention_noise import MentionNoise
 from prince_fairseq.vocabulary import EOS, PAD
 
 
@@ -39,7 +41,10 @@ class _Split:
 class PairDataset(BatchDataset):
     """An item for each target. An input's targets stay together, so that a batch encodes the input once for all."""
 
-    def __init__(self, folder: Path, split: str, *, with_plans: bool, shuffle_seed: int | None) -> None:
+    def __init__(
+        self, folder: Path, split: str, *, with_plans: bool, shuffle_seed: int | None, noise: MentionNoise | None = None
+    ) -> None:
+        self._noise = noise
         self._rows = rows = _Split(folder, split)
         if not len(rows.targets):
             raise PrinceError(f"{folder}: the {split} split has no texts to learn from. Prepare one that has.")
@@ -77,6 +82,13 @@ class PairDataset(BatchDataset):
             },
             "target": torch.from_numpy(target),
         }
+        if self._noise is not None:
+            inputs, dice = batch["net_input"], Dice(self.shuffle_seed or 0, self.epoch, indices)
+            marks = self._noise.marks(inputs["src_tokens"].numpy()[source_index], target)
+            clean = inputs["prev_output_tokens"].numpy()
+            noised = self._noise.apply(clean, marks, dice)
+            inputs["prev_output_tokens"] = torch.from_numpy(noised)
+            batch |= {"target_marks": torch.from_numpy(marks), "masked": int((noised != clean).sum())}
         if self._plans is not None:
             plan = self._plans.padded(indices, PAD)
             batch["plan"] = {"prev_output_tokens": _decoder_input(plan), "target": torch.from_numpy(plan)}

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from rapidfuzz.distance import OSA
 
 from prince_fairseq.verbalize.english import FILLERS, KIND_NOUNS, MINOR_WORDS
 from prince_fairseq.verbalize.names import Name, parse_name, spelling_of
 from prince_fairseq.verbalize.numerals import rounds_to
-from prince_fairseq.verbalize.tokens import Token
+from prince_fairseq.verbalize.tokens import Token, tokenize
 
 _ENOUGH_OF_A_LONG_NAME = 2 / 3
 _SIGN_REACH = 4  # Tokens between a number and the word that makes it negative.
@@ -160,6 +160,15 @@ class MentionFinder:
         anchor = min(hits, key=lambda mention: len(mention.positions)).positions[0]
         nearest = {min(mention.positions, key=lambda position: abs(position - anchor)) for mention in hits}
         return Mention(fit, tuple(sorted(nearest)))
+
+
+def mention_spans(entities: Iterable[str], text: str) -> Iterator[tuple[int, int]]:
+    """Half-open character offsets of each unbroken run of words that mentions one of `entities`."""
+    tokens = tokenize(text)
+    for mention in MentionFinder(tokens).find(entities, {}).values():
+        for _, run in groupby(enumerate(mention.positions), lambda pair: pair[1] - pair[0]):
+            positions = [position for _, position in run]
+            yield tokens[positions[0]].start, tokens[positions[-1]].end
 
 
 def _can_be_in_order(mentions: Iterable[Mention]) -> bool:

@@ -23,6 +23,7 @@ _SAME_RUN = {
     "optimizer": ("_name",),
     "common": ("bf16", "fp16", "amp"),
 }
+_BEFORE_THE_FLAG = {"decoder_noise": "none"}  # Fine-tuning runs of earlier releases stored none.
 _SAME_BATCHES = ("batch_size", "max_tokens", "required_batch_size_multiple")
 
 
@@ -44,7 +45,7 @@ def refuse_another_runs_state() -> None:
 
 
 def _setting(cfg: dict[str, Any], group: str, name: str) -> Any:
-    return (cfg[group] if isinstance(cfg[group], dict) else vars(cfg[group])).get(name)
+    return (cfg[group] if isinstance(cfg[group], dict) else vars(cfg[group])).get(name, _BEFORE_THE_FLAG.get(name))
 
 
 def _check_same_run(stored: dict[str, Any], current: dict[str, Any], filename: str) -> None:

@@ -106,7 +106,7 @@ def score(
 ) -> list[Scores]:
     """Each decoder's scores. The output layer runs once for all, so the first `loss` holds the others too."""
     grids = [source, *(batch.tokens for batch in batches)]
-    masks = [source.ne(PAD), *(batch.target.ne(PAD) for batch in batches)]
+    masks = [grid.ne(PAD) for grid in grids]
     packings = [Packing.of(mask.sum(dim=1), mask.shape[1]) for mask in masks]
     tokens = [grid[mask] for grid, mask in zip(grids, masks, strict=True)]
     sizes = [len(part) for part in tokens]
@@ -118,9 +118,12 @@ def score(
     features, targets = [], []
     for batch, inputs, mask, rows in zip(batches, embedded[1:], masks[1:], packings[1:], strict=True):
         positions = rows.columns if batch.positions is None else batch.positions[mask]
-        features.append(_run(batch.decoder, _decoder_layer, inputs, positions, rows, memory, memory_rows))
-        targets.append(batch.target[mask])
+        decoded = _run(batch.decoder, _decoder_layer, inputs, positions, rows, memory, memory_rows)
+        scored = batch.target.ne(PAD)  # Start symbols are fed, but have no target.
+        features.append(decoded[scored[mask]])
+        targets.append(batch.target[scored])
 
     loss, nll, correct = score_features(torch.cat(features), embedding, torch.cat(targets), label_smoothing)
     losses = [loss, *(loss.new_zeros(()) for _ in batches[1:])]
-    return [Scores(*parts) for parts in zip(losses, nll.split(sizes[1:]), correct.split(sizes[1:]), strict=True)]
+    counts = [len(target) for target in targets]
+    return [Scores(*parts) for parts in zip(losses, nll.split(counts), correct.split(counts), strict=True)]
