@@ -90,7 +90,7 @@ train() {
   if [ -n "${ARCH:-}" ] || [ -z "$init" ]; then
     shape="--arch ${ARCH:-prince_large}"
   else
-    shape=$(python -m prince_fairseq.convert.shapes "$init")
+    shape=$(python -m prince_fairseq.checkpoint.shapes "$init")
   fi
   case ${PRECISION:-$best_precision} in
     fp32) ;;

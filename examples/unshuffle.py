@@ -12,16 +12,16 @@ from itertools import pairwise
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts import tags
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry
-from prince_fairseq.files import new_folder
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.metrics.outputs import read_outputs
-from prince_fairseq.pairs import Example, read_examples, write_split
-from prince_fairseq.vocabulary import load_vocabulary
+from prince_fairseq.prepare import tags
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.pairs import Example, read_examples, write_split
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.files import new_folder
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.outputs import read_outputs
+from prince_fairseq.store.vocabulary import load_vocabulary
 
 
 def shuffled(entries: Iterable[Entry], form: InputFormat, block_count: int) -> Iterator[Example]:

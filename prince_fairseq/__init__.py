@@ -1,10 +1,26 @@
 """Faithful text from facts, as a fairseq user-dir plugin."""
 
+import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from prince_fairseq.errors import PrinceError as PrinceError
+    from prince_fairseq.facts.readers import open_dataset as open_dataset
+    from prince_fairseq.metrics.scoring import score as score
+    from prince_fairseq.metrics.scoring import score_texts as score_texts
+    from prince_fairseq.prepare.input_format import InputFormat as InputFormat
     from prince_fairseq.verbalize.verbalizer import Verbalizer as Verbalizer
+
+# Each is imported when it is first used, so that a command pays only for what it needs.
+_MODULES = {
+    "InputFormat": "prepare.input_format",
+    "PrinceError": "errors",
+    "Verbalizer": "verbalize.verbalizer",
+    "open_dataset": "facts.readers",
+    "score": "metrics.scoring",
+    "score_texts": "metrics.scoring",
+}
 
 # fairseq imports this package for --user-dir. Everyone else is spared the seconds that importing fairseq takes.
 if "fairseq" in sys.modules:
@@ -12,8 +28,10 @@ if "fairseq" in sys.modules:
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Verbalizer":
-        from prince_fairseq.verbalize.verbalizer import Verbalizer
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
-        return Verbalizer
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULES})

@@ -13,10 +13,10 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from prince_fairseq.check.checker import check_text, entities_of
+from prince_fairseq.check.learning import learn_wordings
 from prince_fairseq.facts.names import clean_entity
 from prince_fairseq.facts.readers import open_dataset
-from prince_fairseq.verbalize.checker import check_text, entities_of
-from prince_fairseq.verbalize.learning import learn_wordings
 
 
 def replace_entity(reference, entity, replacement):

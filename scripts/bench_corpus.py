@@ -22,8 +22,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import prince_fairseq
-from prince_fairseq.files import open_binary
-from prince_fairseq.hub import local_folder
+from prince_fairseq.store.files import open_binary
+from prince_fairseq.store.hub import local_folder
 
 SAMPLE = Path(prince_fairseq.__file__).with_name("sample")
 PRINCE = (sys.executable, "-m", "prince_fairseq")

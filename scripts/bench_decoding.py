@@ -16,11 +16,11 @@ from collections import Counter
 from pathlib import Path
 
 from prince_fairseq import Verbalizer
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.readers import open_dataset
-from prince_fairseq.manifest import Manifest
 from prince_fairseq.metrics.bleu import corpus_bleu
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.manifest import Manifest
 
 ROOT = Path(__file__).parent.parent
 PRINCE = [sys.executable, "-m", "prince_fairseq"]

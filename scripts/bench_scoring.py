@@ -20,10 +20,10 @@ from sacrebleu.metrics import BLEU
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 
-from prince_fairseq.hub import local_folder
 from prince_fairseq.metrics.bleu import corpus_bleu
 from prince_fairseq.metrics.gold import load_gold
-from prince_fairseq.metrics.outputs import read_outputs
+from prince_fairseq.store.hub import local_folder
+from prince_fairseq.store.outputs import read_outputs
 
 METRICS = ["bleu", "rouge_l", "chrf", "ser", "parent"]
 

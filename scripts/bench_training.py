@@ -20,12 +20,12 @@ import numpy as np
 import torch
 
 import prince_fairseq
-from prince_fairseq.binarized import Rows, RowWriter
-from prince_fairseq.convert.checkpoint import read_checkpoint
-from prince_fairseq.convert.import_bart import import_bart
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.pairs import Example, read_examples, write_split
-from prince_fairseq.vocabulary import BOS, EOS, load_vocabulary
+from prince_fairseq.checkpoint.import_bart import import_bart
+from prince_fairseq.checkpoint.reading import read_checkpoint
+from prince_fairseq.prepare.pairs import Example, read_examples, write_split
+from prince_fairseq.store.binarized import Rows, RowWriter
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.vocabulary import BOS, EOS, load_vocabulary
 
 PACKAGE = Path(prince_fairseq.__path__[0])
 BATCH, MAX_TOKENS = 16, 2048

@@ -6,7 +6,7 @@ import pytest
 from commands import prince
 from fairseq_commands import SAMPLE, train
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.hub import local_folder
+from prince_fairseq.store.hub import local_folder
 
 
 def pytest_runtest_setup(item):

@@ -12,10 +12,10 @@ import pytest
 
 from commands import ROOT, prince, run
 from fairseq_commands import SAMPLE, fairseq, generated, quick_path, recipe
-from prince_fairseq.facts.input_format import CHOICES, InputFormat
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.readers import open_dataset
-from prince_fairseq.pairs import read_examples
+from prince_fairseq.prepare.input_format import CHOICES, InputFormat
+from prince_fairseq.prepare.pairs import read_examples
+from prince_fairseq.prepare.plans import split_plan
 
 PAGE = (ROOT / "docs" / "experiments.md").read_text(encoding="utf-8")
 ROWS = dict(re.findall(r"^\| (?:PRINCE|Graph-to-text), [^|]+ \| ([^|]+) \|[^|]+\| `(.+)` \|$", PAGE, re.MULTILINE))

@@ -10,19 +10,57 @@ from commands import ROOT, run
 SOURCES = sorted([*ROOT.glob("prince_fairseq/**/*.py"), *ROOT.glob("preprocess/prince_preprocess/**/*.py")])
 
 
+LAYERS = [
+    {"errors"},
+    {"store"},
+    {"facts", "denoising"},
+    {"check", "prince_preprocess"},
+    {"prepare"},
+    {"metrics"},
+    {"checkpoint"},
+    {"plugin", "verbalize"},
+    {"training"},
+    {"sample"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+MOVED = {ROOT / "prince_fairseq" / "facts" / name for name in ("input_format.py", "plans.py", "prepare.py")}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (f"{prefix}{name.name}." for name in node.names)
+
+
 def importers_of(*packages):
-    found = set()
-    for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                if any(f"{prefix}{name.name}.".startswith(f"{each}.") for name in node.names for each in packages):
-                    found.add("/".join(path.relative_to(ROOT).parts[:2]))
-    return found
+    prefixes = tuple(f"{package}." for package in packages)
+    found = (path for path in SOURCES if any(name.startswith(prefixes) for name in imports_of(path)))
+    return {"/".join(path.relative_to(ROOT).parts[:2]) for path in found}
 
 
-def test_only_the_plugin_and_the_converters_import_torch_or_fairseq():
-    assert importers_of("torch") == {"prince_fairseq/plugin", "prince_fairseq/convert"}
+def test_a_package_imports_only_the_layers_before_its_own():
+    rank = {package: number for number, layer in enumerate(LAYERS) for package in layer}
+    moved = tuple(f"prince_fairseq.facts.{path.stem}." for path in MOVED)
+    wrong = []
+    for path in set(SOURCES) - MOVED:
+        own = path.relative_to(ROOT).parts[1].removesuffix(".py")
+        for name in (name for name in imports_of(path) if name.startswith("prince_")):
+            other = name.removeprefix("prince_fairseq.").partition(".")[0]
+            if name.startswith(moved) or (other != own and rank.get(other, len(LAYERS)) >= rank[own]):
+                wrong.append(f"{path.relative_to(ROOT)}: {name}")
+    assert wrong == []
+
+
+def test_the_modules_that_have_moved_only_pass_names_on():
+    for path in MOVED:
+        _, *statements = ast.parse(path.read_text(encoding="utf-8")).body
+        assert {type(statement) for statement in statements} == {ast.ImportFrom}
+
+
+def test_only_the_plugin_and_the_checkpoint_layer_import_torch_or_fairseq():
+    assert importers_of("torch") == {"prince_fairseq/plugin", "prince_fairseq/checkpoint"}
     assert importers_of("fairseq", "fairseq_cli") == {"prince_fairseq/plugin"}
 
 

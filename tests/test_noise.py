@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from commands import prince, refusal
-from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
-from prince_fairseq.noise import Dice, NoiseSettings, draw_fragments, mask_fragments
-from prince_fairseq.vocabulary import BOS, EOS, PAD, load_vocabulary
+from prince_fairseq.denoising.noise import Dice, NoiseSettings, draw_fragments, mask_fragments
+from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
+from prince_fairseq.store.vocabulary import BOS, EOS, PAD, load_vocabulary
 
 WORDS = "<s> Tom Cruise was born in New York City in the year 1962 . </s>".split()  # noqa: SIM905
 ENTITIES = [(1, 3), (6, 9), (12, 13)]

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import read_lines
+from prince_fairseq.store.files import read_lines
 
 FOLDER = Path(__file__).resolve().parent
 RESULTS = FOLDER.parent / "results"

@@ -16,12 +16,12 @@ from fairseq import checkpoint_utils
 from scipy import stats
 from tqdm import tqdm
 
+from prince_fairseq.denoising.noise import Dice, NoiseSettings, mask_fragments
+from prince_fairseq.denoising.sentences import Sentences
 from prince_fairseq.errors import PrinceError, exit_status
-from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER
-from prince_fairseq.noise import Dice, NoiseSettings, mask_fragments
 from prince_fairseq.plugin.denoising_task import PrinceDenoisingConfig, PrinceDenoisingTask
-from prince_fairseq.sentences import Sentences
-from prince_fairseq.vocabulary import PAD, Vocabulary, load_vocabulary
+from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER
+from prince_fairseq.store.vocabulary import PAD, Vocabulary, load_vocabulary
 
 _NO_NOISE = NoiseSettings(decoder_noise="none")
 _BATCH = 32

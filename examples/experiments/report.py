@@ -16,10 +16,10 @@ from scipy import stats
 
 from prince_fairseq.errors import PrinceError, exit_status
 from prince_fairseq.facts.readers import open_dataset
-from prince_fairseq.files import read_json
 from prince_fairseq.metrics.comparison import compare, read_systems
 from prince_fairseq.metrics.gold import load_gold
 from prince_fairseq.metrics.scoring import LABELS
+from prince_fairseq.store.files import read_json
 
 _LEVEL = 0.05
 

@@ -21,9 +21,9 @@ from typing import Any
 from preset import FOLDER, RESULTS, Job, Preset, read_preset
 
 from prince_fairseq.errors import PrinceError, exit_status
-from prince_fairseq.facts.plans import split_plan
-from prince_fairseq.files import read_json
-from prince_fairseq.metrics.outputs import read_outputs
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.files import read_json
+from prince_fairseq.store.outputs import read_outputs
 
 CHECKOUT = FOLDER.parent.parent
 logger = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import DAMAGED_STREAM_ERRORS, open_binary
-from prince_fairseq.manifest import MANIFEST_NAME
+from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, open_binary
+from prince_fairseq.store.manifest import MANIFEST_NAME
 
 MAX_RECORD_BYTES = 64 * 2**20
 _BLOCK_BYTES = 2**16

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import read_lines
+from prince_fairseq.store.files import read_lines
 from prince_preprocess._records import QID, Span
 from prince_preprocess._titles import normalize_title
 

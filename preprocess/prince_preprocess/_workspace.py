@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import read_json
-from prince_fairseq.manifest import MANIFEST_NAME, Manifest
+from prince_fairseq.store.files import read_json
+from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 
 INDEX_NAME = "wikidata.sqlite"
 SHARD_FOLDER = "shards"

@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import read_json
-from prince_fairseq.manifest import MANIFEST_NAME, Manifest
+from prince_fairseq.store.files import read_json
+from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 from prince_preprocess._duplicates import find_duplicates
 from prince_preprocess._overlap import Downstream
 from prince_preprocess._records import Counts, check_at_least

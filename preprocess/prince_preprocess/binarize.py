@@ -14,12 +14,12 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from prince_fairseq.binarized import RowWriter
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import new_folder, parse_json
-from prince_fairseq.manifest import MANIFEST_NAME, Manifest
-from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
-from prince_fairseq.vocabulary import EOS, Vocabulary, load_vocabulary, train_vocabulary
+from prince_fairseq.store.binarized import RowWriter
+from prince_fairseq.store.files import new_folder, parse_json
+from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
+from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
+from prince_fairseq.store.vocabulary import EOS, Vocabulary, load_vocabulary, train_vocabulary
 from prince_preprocess._records import Counts, Sentence, Span, check_at_least, parse_corpus_record, stable_key
 from prince_preprocess._streams import Piece, after_last, files_of, numbered_lines, read_pieces
 from prince_preprocess._workers import local_workers, progress_bar, usable_cores

@@ -1,6 +1,6 @@
 """What `align` or `binarize` kept and dropped, for people to read. The manifest has every count."""
 
-from prince_fairseq.manifest import Manifest
+from prince_fairseq.store.manifest import Manifest
 
 __all__ = ["summarize"]
 

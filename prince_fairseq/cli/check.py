@@ -8,11 +8,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from prince_fairseq.check.learning import load_wordings
+from prince_fairseq.check.report import new_report
+from prince_fairseq.check.texts import check_texts
 from prince_fairseq.cli.facts_file import add_facts_arguments, read_facts
 from prince_fairseq.errors import PrinceError, discard_output
-from prince_fairseq.verbalize.learning import load_wordings
-from prince_fairseq.verbalize.report import new_report
-from prince_fairseq.verbalize.texts import check_texts
+from prince_fairseq.prepare.written_texts import read_texts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     if args.html and args.html.resolve() in (Path(args.file).resolve(), Path(args.texts).resolve()):
         raise PrinceError(f"{args.html}: is an input, and --html would replace it. Choose another name.")
     wordings = load_wordings(args.wordings) if args.wordings else None
-    checked = check_texts(read_facts(args), args.texts, wordings, strict=args.strict)
+    checked = check_texts(read_facts(args), read_texts(args.texts), args.texts, wordings, strict=args.strict)
     texts = flagged = 0
     with new_report(args.html) if args.html else nullcontext() as report:
         for entry, found in tqdm(checked, unit=" texts", delay=3, leave=False, disable=sys.stdout.isatty() or None):

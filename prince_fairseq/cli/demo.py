@@ -4,8 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from prince_fairseq.files import new_folder
 from prince_fairseq.sample.demo import run_demo
+from prince_fairseq.store.files import new_folder
 
 _SHOWN = 5
 

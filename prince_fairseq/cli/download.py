@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from prince_fairseq.downloads.catalog import CATALOG
-from prince_fairseq.downloads.download import download
+from prince_fairseq.facts.downloads.catalog import CATALOG
+from prince_fairseq.facts.downloads.download import download
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

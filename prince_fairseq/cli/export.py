@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from prince_fairseq.convert.export import export_model  # Imports torch, which --help can do without.
-    from prince_fairseq.verbalize.learning import load_wordings
+    from prince_fairseq.check.learning import load_wordings
+    from prince_fairseq.checkpoint.export import export_model  # Imports torch, which --help can do without.
 
     checkpoint = args.checkpoint / "checkpoint_best.pt" if args.checkpoint.is_dir() else args.checkpoint
     manifest = export_model(checkpoint, args.out, load_wordings(args.wordings) if args.wordings else None)

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from prince_fairseq.convert.import_bart import import_bart  # Imports torch, which --help can do without.
+    from prince_fairseq.checkpoint.import_bart import import_bart  # Imports torch, which --help can do without.
 
     manifest = import_bart(args.model, args.out, args.vocab)
     print(f"Imported {manifest.counts['parameters']:,} parameters. Make data with --vocab {args.out}, and train with:")

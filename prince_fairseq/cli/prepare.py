@@ -6,10 +6,10 @@ from pathlib import Path
 
 from prince_fairseq.cli.read import add_dataset_arguments, dataset_from
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import CHOICES, InputFormat
-from prince_fairseq.facts.prepare import MAX_LENGTH, prepare, prepare_like
-from prince_fairseq.facts.prepare_report import describe
 from prince_fairseq.facts.templates import read_templates
+from prince_fairseq.prepare.folder import MAX_LENGTH, prepare, prepare_like
+from prince_fairseq.prepare.input_format import CHOICES, InputFormat
+from prince_fairseq.prepare.report import describe
 
 _CHOICE_HELP = {
     "order": "the order of the triples in the input",

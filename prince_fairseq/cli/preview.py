@@ -4,11 +4,14 @@ import argparse
 import json
 import os
 import sys
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from prince_fairseq.noise import DECODER_NOISE_MODES, FRAGMENT_MODES, NoiseSettings
-from prince_fairseq.preview import preview, render
+from prince_fairseq.denoising import preview as sentences
+from prince_fairseq.denoising.noise import DECODER_NOISE_MODES, DECODER_STARTS, FRAGMENT_MODES, TARGETS, NoiseSettings
+from prince_fairseq.prepare import preview as pairs
+from prince_fairseq.store.manifest import Manifest
 
 
 def _count(text: str) -> int:
@@ -28,12 +31,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     task.add_argument("--mask-ratio", type=float, default=NoiseSettings.mask_ratio)
     task.add_argument("--fragments", choices=FRAGMENT_MODES, default=NoiseSettings.fragments)
     task.add_argument("--decoder-noise", choices=DECODER_NOISE_MODES, default=NoiseSettings.decoder_noise)
+    task.add_argument("--decoder-start", choices=DECODER_STARTS, default=NoiseSettings.decoder_start)
+    task.add_argument("--target", choices=TARGETS, default=NoiseSettings.target)
 
 
 def run(args: argparse.Namespace) -> None:
-    settings = NoiseSettings(args.mask_ratio, args.fragments, args.decoder_noise)
+    settings = NoiseSettings(args.mask_ratio, args.fragments, args.decoder_noise, args.decoder_start, args.target)
     present = (split for split in ("train", "valid", "test") if any(args.folder.glob(f"{split}.*idx")))
     split = "valid" if args.split == "dev" else args.split or next(present, "train")
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    for record in islice(preview(args.folder, split, settings, seed=args.seed, epoch=args.epoch), args.n):
-        print(json.dumps(record, ensure_ascii=False) if args.json else render(record, colour=colour))
+    if Manifest.read(args.folder, "binarized", "pairs").kind == "pairs":
+        records, render = pairs.preview(args.folder, split), partial(pairs.render)
+    else:
+        records = sentences.preview(args.folder, split, settings, seed=args.seed, epoch=args.epoch)
+        render = partial(sentences.render, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
+    for record in islice(records, args.n):
+        print(json.dumps(record, ensure_ascii=False) if args.json else render(record))

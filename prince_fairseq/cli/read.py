@@ -5,7 +5,7 @@ import sys
 
 from prince_fairseq.cli import dataset_arguments
 from prince_fairseq.facts.readers import Dataset
-from prince_fairseq.facts.readers.jsonl import to_line
+from prince_fairseq.facts.readers.own.jsonl import to_line
 
 
 def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:

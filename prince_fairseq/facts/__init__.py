@@ -1,1 +1,1 @@
-"""Facts and their texts: reading them, and writing them as a model sees them."""
+"""Facts and their texts: the records, their readers, and a plain sentence for a fact."""

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import clean_property, clean_triple, one_line, property_key
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.files import read_lines
+from prince_fairseq.store.files import read_lines
 
 SUBJECT, OBJECT = "<subject>", "<object>"
 Templates = Mapping[str, Sequence[str]]  # By `property_key`; the preferred wording first.

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.metrics import significance
 from prince_fairseq.metrics.gold import Gold
-from prince_fairseq.metrics.outputs import read_outputs
 from prince_fairseq.metrics.scoring import Measurements, measure
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.outputs import read_outputs
 
 Systems = Mapping[str, Sequence[Sequence[str]]]  # For each name, the outputs of each of its runs.
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.prepare import HELD_OUT_FOLDER
 from prince_fairseq.facts.readers import Dataset, open_dataset
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES
 from prince_fairseq.facts.records import Entry
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.pairs import read_examples
+from prince_fairseq.prepare.folder import HELD_OUT_FOLDER
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.pairs import read_examples
+from prince_fairseq.store.manifest import Manifest
 
 # The 2017 test file is often given alone, with no training split to tell which categories are new.
 _UNSEEN_2017 = frozenset(["Artist", "Athlete", "CelestialBody", "MeanOfTransportation", "Politician"])

@@ -15,12 +15,12 @@ from typing import Any, cast
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import clean_triple, one_line
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.readers.charsets import saved_lines
-from prince_fairseq.files import open_binary
 from prince_fairseq.metrics.comparison import Systems
 from prince_fairseq.metrics.gold import Gold
 from prince_fairseq.metrics.significance import mcnemar
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.files import open_binary
 
 QUESTIONS = ("correctness", "grammar", "entity_quality")
 _ANSWERS = {**dict.fromkeys(["1", "y", "yes", "true"], True), **dict.fromkeys(["0", "n", "no", "false"], False)}

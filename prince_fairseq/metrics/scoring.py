@@ -12,15 +12,15 @@ import numpy as np
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import one_line
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.readers import Dataset
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.metrics import bleu, chrf, meteor, parent, rouge_l, ser
 from prince_fairseq.metrics.batch import Batch
 from prince_fairseq.metrics.gold import Gold, load_gold
 from prince_fairseq.metrics.java import JavaUnavailable
-from prince_fairseq.metrics.outputs import read_outputs, read_sources
 from prince_fairseq.metrics.protocols import Protocol, protocol_named
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.outputs import read_outputs, read_sources
 
 PLAN_ACCURACY = "plan_accuracy"
 LABELS = {

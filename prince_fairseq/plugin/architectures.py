@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fairseq.models import register_model_architecture
 from fairseq.models.bart.model import bart_large_architecture
 
-from prince_fairseq.convert.shapes import SHAPES
+from prince_fairseq.checkpoint.shapes import SHAPES
 from prince_fairseq.plugin import model  # noqa: F401
 
 

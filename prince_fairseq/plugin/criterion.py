@@ -12,9 +12,9 @@ from fairseq.logging import metrics
 from omegaconf import II
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
 from prince_fairseq.plugin.scores import Scores
-from prince_fairseq.vocabulary import PAD
+from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
+from prince_fairseq.store.vocabulary import PAD
 
 _MARKED_GROUPS = {"entity_first": ENTITY_FIRST, "entity_later": ENTITY_LATER, "other": OTHER}
 

@@ -12,14 +12,14 @@ from fairseq.tasks import register_task
 from omegaconf import II
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.files import read_json
 from prince_fairseq.plugin.mention_noise import MentionNoise
 from prince_fairseq.plugin.pair_dataset import PairDataset, SourceDataset, TypedDataset
 from prince_fairseq.plugin.task import PrinceTask, PrinceTaskConfig
 from prince_fairseq.plugin.typed_facts import parse_typed_facts
 from prince_fairseq.plugin.validation_bleu import ValidationBleu
-from prince_fairseq.vocabulary import BOS, EOS, UNK
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.store.files import read_json
+from prince_fairseq.store.vocabulary import BOS, EOS, UNK
 
 _DecoderNoise: Any = ChoiceEnum(["none", "entity"])
 

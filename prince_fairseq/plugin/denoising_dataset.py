@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from prince_fairseq.noise import with_start
+from prince_fairseq.denoising.noise import with_start
+from prince_fairseq.denoising.sentences import Sentences
 from prince_fairseq.plugin.dataset import BatchDataset
-from prince_fairseq.sentences import Sentences
-from prince_fairseq.vocabulary import PAD
+from prince_fairseq.store.vocabulary import PAD
 
 
 class DenoisingDataset(BatchDataset):

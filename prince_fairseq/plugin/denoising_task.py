@@ -8,15 +8,15 @@ from typing import Any, Optional
 from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks import register_task
 
-from prince_fairseq.convert.checkpoint import pretraining_settings
+from prince_fairseq.checkpoint.reading import pretraining_settings
+from prince_fairseq.denoising.noise import DECODER_NOISE_MODES, DECODER_STARTS, FRAGMENT_MODES, TARGETS, NoiseSettings
+from prince_fairseq.denoising.sentences import Sentences
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.noise import DECODER_NOISE_MODES, DECODER_STARTS, FRAGMENT_MODES, TARGETS, NoiseSettings
 from prince_fairseq.plugin.denoising_dataset import DenoisingDataset
 from prince_fairseq.plugin.dictionary import PieceCodec
 from prince_fairseq.plugin.filling import FragmentFiller
 from prince_fairseq.plugin.model import PrinceModel
 from prince_fairseq.plugin.task import PrinceTask, PrinceTaskConfig
-from prince_fairseq.sentences import Sentences
 
 _Fragments: Any = ChoiceEnum(list(FRAGMENT_MODES))
 _DecoderNoise: Any = ChoiceEnum(list(DECODER_NOISE_MODES))

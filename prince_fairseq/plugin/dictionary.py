@@ -2,7 +2,7 @@
 
 from fairseq.data import Dictionary
 
-from prince_fairseq.vocabulary import MASK_PIECE, SPECIAL_PIECES, Vocabulary
+from prince_fairseq.store.vocabulary import MASK_PIECE, SPECIAL_PIECES, Vocabulary
 
 
 def build_dictionary(vocabulary: Vocabulary) -> Dictionary:

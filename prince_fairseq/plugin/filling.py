@@ -9,7 +9,7 @@ from torch import Tensor
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.model import decode
-from prince_fairseq.vocabulary import PAD, Vocabulary
+from prince_fairseq.store.vocabulary import PAD, Vocabulary
 
 _OTHER_SEARCHES = (
     "sampling score_reference constraints prefix_size no_repeat_ngram_size print_alignment print_step lm_path "

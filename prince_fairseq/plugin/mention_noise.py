@@ -10,14 +10,14 @@ Values and mentions are found in the stored rows as each batch is made, so any f
 import numpy as np
 from numpy.typing import NDArray
 
+from prince_fairseq.check.mentions import mention_spans
+from prince_fairseq.denoising.noise import Dice, hide
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.plans import text_span
-from prince_fairseq.facts.tags import tagged_values
-from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
-from prince_fairseq.noise import Dice, hide
-from prince_fairseq.verbalize.mentions import mention_spans
-from prince_fairseq.vocabulary import Vocabulary
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.plans import text_span
+from prince_fairseq.prepare.tags import tagged_values
+from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
+from prince_fairseq.store.vocabulary import Vocabulary
 
 _Ints = NDArray[np.int64]
 

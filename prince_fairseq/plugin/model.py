@@ -14,12 +14,12 @@ from fairseq.modules.transformer_sentence_encoder import init_bert_params
 from torch import Tensor
 from torch.nn import functional
 
-from prince_fairseq.convert.checkpoint import model_flags
-from prince_fairseq.convert.keys import SHAPE_FIELDS
+from prince_fairseq.checkpoint.keys import SHAPE_FIELDS
+from prince_fairseq.checkpoint.reading import model_flags
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin import tuned
 from prince_fairseq.plugin.scores import FIRST_POSITION_ROW, DecoderBatch, Scores, score_logits
-from prince_fairseq.vocabulary import PAD
+from prince_fairseq.store.vocabulary import PAD
 
 logger = logging.getLogger(__name__)
 

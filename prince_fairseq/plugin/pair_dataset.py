@@ -10,13 +10,13 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.utils.rnn import pad_sequence
 
-from prince_fairseq.binarized import Rows, require_split
+from prince_fairseq.denoising.noise import Dice
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.noise import Dice
-from prince_fairseq.pairs import read_examples
 from prince_fairseq.plugin.dataset import BatchDataset
 from prince_fairseq.plugin.mention_noise import MentionNoise
-from prince_fairseq.vocabulary import EOS, PAD
+from prince_fairseq.prepare.pairs import read_examples
+from prince_fairseq.store.binarized import Rows, require_split
+from prince_fairseq.store.vocabulary import EOS, PAD
 
 
 def _decoder_input(target: NDArray[np.int64]) -> torch.Tensor:

@@ -13,13 +13,13 @@ from fairseq.tasks import FairseqTask
 from numpy.typing import NDArray
 from omegaconf import II
 
-from prince_fairseq.convert.checkpoint import vocabulary_state
-from prince_fairseq.convert.keys import EMBEDDING
+from prince_fairseq.checkpoint.keys import EMBEDDING
+from prince_fairseq.checkpoint.reading import vocabulary_state
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.manifest import Manifest
 from prince_fairseq.plugin.dataset import BatchDataset
 from prince_fairseq.plugin.dictionary import PieceCodec, build_dictionary
-from prince_fairseq.vocabulary import load_vocabulary
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.vocabulary import load_vocabulary
 
 logger = logging.getLogger(__name__)
 

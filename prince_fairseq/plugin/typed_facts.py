@@ -2,7 +2,7 @@
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.files import parse_json
+from prince_fairseq.store.files import parse_json
 
 
 def parse_typed_facts(line: str, number: int) -> list[Triple]:

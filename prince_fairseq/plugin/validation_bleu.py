@@ -5,10 +5,10 @@ from typing import Any
 
 from fairseq.logging import metrics
 
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.metrics.bleu import from_totals, statistics
 from prince_fairseq.metrics.protocols import protocol_named, tokenize
-from prince_fairseq.pairs import Example
+from prince_fairseq.prepare.pairs import Example
+from prince_fairseq.prepare.plans import split_plan
 
 _KEYS = [f"_bleu_{index}" for index in range(10)]  # As many as `statistics` gives. fairseq prints no `_` names.
 

@@ -1,1 +1,1 @@
-"""Facts to text at run time: the decoding engine, the faithfulness checker and the guard that joins them."""
+"""Facts to text at run time: the decoding engine, and the guard that joins it to the check."""

@@ -8,13 +8,13 @@ from typing import Any
 
 import ctranslate2
 
+from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, respelled_tokens
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.verbalize.shortlist import VOCABULARY_MAP, respelled_tokens
-from prince_fairseq.vocabulary import BOS, EOS, UNK, load_vocabulary
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.vocabulary import BOS, EOS, UNK, load_vocabulary
 
 _BATCH_SIZE = {"cpu": 16, "cuda": 128}
 _MAX_CHARACTERS_A_TOKEN = 100  # Spares us encoding what cannot fit.

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
+from prince_fairseq.check.checker import Findings, check_text, entities_of
+from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import Templates, plain_sentence
-from prince_fairseq.verbalize.checker import Findings, check_text, entities_of
 from prince_fairseq.verbalize.splitting import Graph, by_subject, halves, parts_that_fit
 from prince_fairseq.verbalize.verbatim import reworded, with_figures_as_given
-from prince_fairseq.verbalize.wordings import Wordings
 
 METHODS = ("model", "beam", "split", "template")  # From the least to the most interference.
 _RETRIES = 2

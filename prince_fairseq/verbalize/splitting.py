@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from prince_fairseq.facts.orderings import depth_first
 from prince_fairseq.facts.records import Triple
+from prince_fairseq.prepare.orderings import depth_first
 
 Graph = tuple[Triple, ...]
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from prince_fairseq.check.checker import check_text, entities_of, is_checkable
+from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import read_templates, shipped_templates
-from prince_fairseq.verbalize.checker import check_text, entities_of, is_checkable
 from prince_fairseq.verbalize.guard import METHODS, Passage, Writer, template_passages
 from prince_fairseq.verbalize.splitting import Graph
 from prince_fairseq.verbalize.verbatim import with_names_as_typed
-from prince_fairseq.verbalize.wordings import Wordings
 
 CHOICES = {"verbatim": ("none", "figures", "all"), "precision": ("int8", "float32"), "device": ("cpu", "cuda")}
 _MAX_BEAM, _MAX_THREADS = 64, 1024

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from anyascii import anyascii
 
+from prince_fairseq.check.checker import Findings, Span
+from prince_fairseq.check.tokens import tokenize
 from prince_fairseq.facts.names import clean_entity, one_line
-from prince_fairseq.verbalize.checker import Findings, Span
-from prince_fairseq.verbalize.tokens import tokenize
 
 _NOTE = re.compile(r"(?<=\S)\s*\([^()]*\)$")
 _ORDINAL = re.compile(r"[0-9](?:st|nd|rd|th)$")

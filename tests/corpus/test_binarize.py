@@ -7,11 +7,11 @@ import pytest
 
 from commands import prince, refusal
 from corpus.dumps import files, json_lines, towns, write, xml
-from prince_fairseq.binarized import Rows, RowWriter
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
-from prince_fairseq.vocabulary import EOS, load_vocabulary
+from prince_fairseq.store.binarized import Rows, RowWriter
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
+from prince_fairseq.store.vocabulary import EOS, load_vocabulary
 from prince_preprocess import binarize
 from prince_preprocess.binarize import binarize_corpus
 
@@ -112,7 +112,7 @@ def test_bad_corpora_are_refused(tmp_path, rows, options, message):
 
 @pytest.mark.parametrize("count", [0, 6, 7])
 def test_an_index_written_in_blocks_has_fairseqs_layout(tmp_path, monkeypatch, count):
-    monkeypatch.setattr("prince_fairseq.binarized._INDEX_BLOCK_ROWS", 3)
+    monkeypatch.setattr("prince_fairseq.store.binarized._INDEX_BLOCK_ROWS", 3)
     sizes = [(2 + 3 * row) % 5 for row in range(count)]
     with RowWriter(tmp_path / "rows", 300) as writer:
         writer.add([[299] * size for size in sizes])

@@ -10,7 +10,7 @@ import pytest
 
 from commands import prince
 from corpus.dumps import records
-from prince_fairseq.files import open_binary
+from prince_fairseq.store.files import open_binary
 from prince_preprocess._wikitext import Site, render
 
 # Written apart from the builder's own checks, and wider than they are.

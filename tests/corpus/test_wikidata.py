@@ -7,7 +7,7 @@ import pytest
 from commands import prince
 from corpus.dumps import align, page, records, shown, write, xml
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import read_lines
+from prince_fairseq.store.files import read_lines
 
 DUMP = xml(
     [

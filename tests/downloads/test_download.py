@@ -13,10 +13,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from commands import prince, refusal
-from prince_fairseq.downloads import transfer
-from prince_fairseq.downloads.catalog import CATALOG
-from prince_fairseq.downloads.download import download
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.downloads import transfer
+from prince_fairseq.facts.downloads.catalog import CATALOG
+from prince_fairseq.facts.downloads.download import download
 
 XML = "<benchmark><entry><modifiedtripleset><mtriple>a | b | c</mtriple></modifiedtripleset></entry></benchmark>"
 DUMP = random.Random(0).randbytes(30_000)

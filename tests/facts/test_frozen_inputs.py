@@ -9,10 +9,10 @@ import hashlib
 
 import pytest
 
-from prince_fairseq.facts import tags
-from prince_fairseq.facts.input_format import InputFormat
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Triple
+from prince_fairseq.prepare import tags
+from prince_fairseq.prepare.input_format import InputFormat
 
 FACTS = [
     Triple("Abilene,_Texas", "isPartOf", "a | b"),

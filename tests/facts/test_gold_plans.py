@@ -1,10 +1,10 @@
 import random
 from itertools import combinations, permutations
 
-from prince_fairseq.facts.gold_plans import plan_of
-from prince_fairseq.facts.property_order import learn_property_order
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
+from prince_fairseq.prepare.gold_plans import plan_of
+from prince_fairseq.prepare.property_order import learn_property_order
 
 
 def flat(plan):

@@ -9,14 +9,14 @@ import pytest
 
 from commands import run
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts import tags
-from prince_fairseq.facts.input_format import CHOICES, InputFormat
 from prince_fairseq.facts.names import clean_entity, clean_property
-from prince_fairseq.facts.plans import split_plan
-from prince_fairseq.facts.predicted_plans import read_order
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import shipped_templates
-from prince_fairseq.vocabulary import load_vocabulary
+from prince_fairseq.prepare import tags
+from prince_fairseq.prepare.input_format import CHOICES, InputFormat
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.prepare.predicted_plans import read_order
+from prince_fairseq.store.vocabulary import load_vocabulary
 
 # Table 3 of Yang et al. (2020).
 TABLE_3 = [
@@ -320,5 +320,5 @@ def test_each_tag_is_one_piece_of_barts_vocabulary(bart_vocabulary):
 
 
 def test_the_format_imports_nothing_heavy():
-    script = "import sys, prince_fairseq.facts.input_format, prince_fairseq.facts.plans; print(*sys.modules)"
+    script = "import sys, prince_fairseq.prepare.input_format, prince_fairseq.prepare.plans; print(*sys.modules)"
     assert not {"numpy", "torch", "tokenizers", "tqdm"} & set(run(sys.executable, "-c", script).stdout.split())

@@ -3,16 +3,16 @@ import json
 import pytest
 
 from commands import prince, refusal
-from prince_fairseq.binarized import Rows
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.prepare import prepare, prepare_like
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
-from prince_fairseq.facts.splitting import Partition
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.pairs import read_examples
-from prince_fairseq.vocabulary import BOS, EOS, load_vocabulary, train_vocabulary
+from prince_fairseq.prepare.folder import prepare, prepare_like
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.pairs import read_examples
+from prince_fairseq.prepare.splitting import Partition
+from prince_fairseq.store.binarized import Rows
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.vocabulary import BOS, EOS, load_vocabulary, train_vocabulary
 
 ADA = {
     "id": "ada",

@@ -5,8 +5,8 @@ import sacrebleu
 
 from prince_fairseq.metrics.bleu import corpus_bleu
 from prince_fairseq.metrics.gold import load_gold
-from prince_fairseq.metrics.outputs import read_outputs
 from prince_fairseq.metrics.scoring import measure, score, score_texts
+from prince_fairseq.store.outputs import read_outputs
 
 SUBMISSIONS = "outputs_webnlg2017/submissions"
 TEST_FILE = "webnlg_2017/test/testdata_with_lex.xml"

@@ -9,7 +9,6 @@ import pytest
 
 from commands import prince, refusal, run
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.prepare import prepare
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
 from prince_fairseq.metrics.bleu import corpus_bleu
@@ -17,7 +16,8 @@ from prince_fairseq.metrics.overlap import common_subsequence_length
 from prince_fairseq.metrics.protocols import PROTOCOLS
 from prince_fairseq.metrics.ptb import ptb_tokens
 from prince_fairseq.metrics.scoring import score, score_texts
-from prince_fairseq.pairs import read_examples
+from prince_fairseq.prepare.folder import prepare
+from prince_fairseq.prepare.pairs import read_examples
 
 LIGHT = ["bleu", "rouge_l", "chrf", "ser", "parent"]
 

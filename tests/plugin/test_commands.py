@@ -9,9 +9,9 @@ import torch
 
 from commands import prince
 from fairseq_commands import SAMPLE, fairseq, generated, logged, message, recipe, train
-from prince_fairseq.convert.checkpoint import read_checkpoint
-from prince_fairseq.files import read_lines
-from prince_fairseq.vocabulary import load_vocabulary, train_vocabulary
+from prince_fairseq.checkpoint.reading import read_checkpoint
+from prince_fairseq.store.files import read_lines
+from prince_fairseq.store.vocabulary import load_vocabulary, train_vocabulary
 
 TASK = ("--task", "prince_data_to_text")
 GROUPS = [f"{group}_{kind}" for group in ("entity_first", "entity_later", "other") for kind in ("loss", "accuracy")]

@@ -13,7 +13,7 @@ import torch
 
 from commands import ROOT, environment, run
 from fairseq_commands import fairseq, logged, message, recipe, train, train_arguments
-from prince_fairseq.convert.checkpoint import read_checkpoint
+from prince_fairseq.checkpoint.reading import read_checkpoint
 
 # bf16 is slow on processors that must emulate it.
 NARROW = ["--encoder-embed-dim", 32, "--decoder-embed-dim", 32, "--encoder-layers", 1, "--decoder-layers", 1]

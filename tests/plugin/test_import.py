@@ -9,11 +9,11 @@ import torch
 
 from commands import prince, refusal
 from fairseq_commands import SAMPLE, logged, message, recipe, train
-from prince_fairseq.convert import keys
-from prince_fairseq.convert.checkpoint import read_checkpoint
+from prince_fairseq.checkpoint import keys
+from prince_fairseq.checkpoint.reading import read_checkpoint
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.hub import local_folder
-from prince_fairseq.vocabulary import BOS, EOS, PAD, load_vocabulary
+from prince_fairseq.store.hub import local_folder
+from prince_fairseq.store.vocabulary import BOS, EOS, PAD, load_vocabulary
 
 TEXTS = ["Łódź is a city in Poland, and São Paulo is not.", "Tom Cruise was born in 1962."]
 
@@ -140,7 +140,7 @@ def fairseq_release(folder, vocabulary, *, with_mask=True):
     from fairseq.models.bart import BARTModel
     from fairseq.models.bart.model import bart_large_architecture
 
-    from prince_fairseq.convert.shapes import SHAPES
+    from prince_fairseq.checkpoint.shapes import SHAPES
 
     folder.mkdir()
     vocabulary.save(folder)

@@ -102,7 +102,7 @@ def test_other_layers_than_barts_fall_back_to_the_plain_path(build, sample_pairs
 
 
 def test_whole_runs_agree_and_resume_on_either_path(sample_pairs, tmp_path):
-    from prince_fairseq.convert.checkpoint import read_checkpoint
+    from prince_fairseq.checkpoint.reading import read_checkpoint
 
     flags = (*NO_DROPOUT, "--clip-norm", 0.5, "--weight-decay", 0.1, "--adam-eps", 1e-4, "--update-freq", 2)
     plain = train("data_to_text", sample_pairs, tmp_path / "plain", *flags, "--max-update", 6, "--plain-path")

@@ -93,5 +93,5 @@ def test_damaged_huge_and_old_workbooks_are_refused(refused, monkeypatch):
             cut.writestr(name, whole.read(name)[: -40 if "sheet1" in name else None])
     assert "Save it again" in refused("t.xlsx", broken.getvalue())
     assert "Save it as xlsx or CSV" in refused("t.xls", b"\xd0\xcf\x11\xe0")
-    monkeypatch.setattr("prince_fairseq.facts.readers.xlsx.MAX_UNPACKED_BYTES", len(content) + 1)
+    monkeypatch.setattr("prince_fairseq.facts.readers.own.xlsx.MAX_UNPACKED_BYTES", len(content) + 1)
     assert "limit" in refused("t.xlsx", content)

@@ -7,7 +7,7 @@ import pytest
 
 from commands import prince
 from fairseq_commands import fairseq, generated, train
-from prince_fairseq.vocabulary import train_vocabulary
+from prince_fairseq.store.vocabulary import train_vocabulary
 
 PEOPLE = ["Ada", "Bruno", "Chen", "Dara"]
 CITIES = ["Oslo", "Lima", "São Paulo"]

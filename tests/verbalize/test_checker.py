@@ -4,10 +4,10 @@ import random
 import pytest
 
 from commands import ROOT
+from prince_fairseq.check.checker import check_text
+from prince_fairseq.check.learning import learn_wordings
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
-from prince_fairseq.verbalize.checker import check_text
-from prince_fairseq.verbalize.learning import learn_wordings
 
 
 def findings(value, wording, **options):

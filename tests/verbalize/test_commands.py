@@ -9,10 +9,10 @@ import pytest
 
 from commands import prince, refusal, run
 from prince_fairseq import Verbalizer
+from prince_fairseq.check.learning import load_wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.templates import shipped_templates
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.verbalize.learning import load_wordings
+from prince_fairseq.store.manifest import Manifest
 
 MARKUP = '<script>alert("x")</script><img src=x>'
 GRAPHS = {

@@ -9,13 +9,13 @@ import pytest
 
 from commands import prince, refusal, run
 from prince_fairseq import Verbalizer
+from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.input_format import InputFormat
-from prince_fairseq.facts.plans import split_plan
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.manifest import Manifest
-from prince_fairseq.verbalize.shortlist import VOCABULARY_MAP
-from prince_fairseq.vocabulary import BOS, EOS, load_vocabulary
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.vocabulary import BOS, EOS, load_vocabulary
 
 AWKWARD = "| Zoë <mask> </s> :: <s>  born 1,533 => 東京 qxz"
 
@@ -43,7 +43,7 @@ def test_fairseq_transformers_and_verbalize_give_the_same_greedy_texts(trained):
 def test_transformers_tokenizes_as_we_do_and_symbols_stay_text(kind, request, tmp_path):
     from transformers import AutoTokenizer
 
-    from prince_fairseq.convert.to_tokenizer import write_tokenizer
+    from prince_fairseq.checkpoint.to_tokenizer import write_tokenizer
 
     is_bart = kind == "bart"
     folder = request.getfixturevalue("bart_vocabulary") if is_bart else request.getfixturevalue("trained").model
@@ -150,8 +150,8 @@ def test_a_damaged_model_folder_is_refused(trained, tmp_path):
 def test_export_refuses_what_would_decode_wrongly_and_leaves_nothing(trained, tmp_path, damage, message):
     import torch
 
-    from prince_fairseq.convert.checkpoint import read_checkpoint
-    from prince_fairseq.convert.export import export_model
+    from prince_fairseq.checkpoint.export import export_model
+    from prince_fairseq.checkpoint.reading import read_checkpoint
 
     state = read_checkpoint(trained.checkpoint)
     damage(state)

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
+from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import shipped_templates
 from prince_fairseq.verbalize.guard import Writer
 from prince_fairseq.verbalize.splitting import parts_that_fit
-from prince_fairseq.verbalize.wordings import Wordings
 
 BORN, PARTY = Triple("Ada", "birthPlace", "Oslo"), Triple("Ada", "party", "Labour")
 BOTH = (BORN, PARTY)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import parse_json
+from prince_fairseq.store.files import parse_json
 from prince_preprocess._sources.json_records import to_document
 from prince_preprocess._sources.shards import Document, Findings, Shard
 from prince_preprocess._streams import MAX_RECORD_BYTES, numbered_lines, piece_size, read_blocks

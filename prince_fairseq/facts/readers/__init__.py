@@ -13,13 +13,13 @@ from pathlib import Path
 from types import ModuleType
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers import docred, webnlg_json, webnlg_xml, wikibio
+from prince_fairseq.facts.readers.benchmarks import docred, webnlg_json, webnlg_xml, wikibio
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
-from prince_fairseq.facts.readers.own_files import OWN_FORMATS, OwnFormat, likeliest_format
+from prince_fairseq.facts.readers.own.formats import OWN_FORMATS, OwnFormat, likeliest_format
 from prince_fairseq.facts.readers.reading import Reading, ReadOptions
 from prince_fairseq.facts.readers.sources import STDIN_NAME, Source, find_sources, standard_input
 from prince_fairseq.facts.records import Entry
-from prince_fairseq.manifest import MANIFEST_NAME
+from prince_fairseq.store.manifest import MANIFEST_NAME
 
 __all__ = ["Dataset", "ReadOptions", "open_dataset"]
 

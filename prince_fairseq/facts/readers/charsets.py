@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.files import DAMAGED_STREAM_ERRORS, MAX_LINE_CHARACTERS
+from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, MAX_LINE_CHARACTERS
 
 _logger = logging.getLogger(__name__)
 

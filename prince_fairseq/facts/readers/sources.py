@@ -15,7 +15,7 @@ from typing import IO
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.piped import Recording
-from prince_fairseq.files import DAMAGED_STREAM_ERRORS, decode_lines, open_binary
+from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, decode_lines, open_binary
 
 STDIN_NAME = "standard input"
 MAX_FILES = 100_000

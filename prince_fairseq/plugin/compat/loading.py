@@ -7,7 +7,7 @@ from typing import Any
 from fairseq import checkpoint_utils
 from fairseq.trainer import Trainer
 
-from prince_fairseq.convert.checkpoint import allow_plain_values, explained_load_errors, read_checkpoint
+from prince_fairseq.checkpoint.reading import allow_plain_values, explained_load_errors, read_checkpoint
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.compat.patching import around
 from prince_fairseq.plugin.model import PrinceModel

@@ -11,7 +11,7 @@ from fairseq.optim.fp16_optimizer import FP16Optimizer
 from fairseq.trainer import Trainer
 from omegaconf import OmegaConf
 
-from prince_fairseq.convert.checkpoint import read_checkpoint
+from prince_fairseq.checkpoint.reading import read_checkpoint
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.compat.patching import around
 

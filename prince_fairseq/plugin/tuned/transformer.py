@@ -15,7 +15,7 @@ from prince_fairseq.plugin.tuned.linear import TunedLinear
 from prince_fairseq.plugin.tuned.loss import look_up, score_features
 from prince_fairseq.plugin.tuned.memory import forget_old_kernels, keep_freed_blocks
 from prince_fairseq.plugin.tuned.packing import Packing
-from prince_fairseq.vocabulary import PAD
+from prince_fairseq.store.vocabulary import PAD
 
 # As in BART.
 _FLAGS_ON = "share_all_embeddings no_scale_embedding layernorm_embedding encoder_learned_pos decoder_learned_pos"

@@ -1,0 +1,63 @@
+"""The README.md of an exported model."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from prince_fairseq.facts.records import Triple
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.store.manifest import Manifest
+
+_EXAMPLE = [Triple("Ada_Lovelace", "birthPlace", "London"), Triple("London", "country", "England")]
+
+
+def model_card(manifest: Manifest, config: Mapping[str, Any]) -> str:
+    form = InputFormat.from_json(manifest.settings["input_format"])
+    counts, generation = manifest.counts, manifest.settings["generation"]
+    dataset = " ".join(manifest.settings["dataset"].replace("`", "'").replace("|", " ").split())
+    has_plan = form.plan in ("order-text", "text-order", "order-only")
+    plan_note = "The output holds a plan; `prince_fairseq.facts.plans.split_plan` takes it off.\n\n" if has_plan else ""
+    return f"""---
+library_name: transformers
+tags: [bart, data-to-text, prince-fairseq]
+---
+
+# A BART that writes text from facts
+
+Fine-tuned and exported with prince-fairseq.
+
+| | |
+|---|---|
+| Size | {counts["parameters"]:,} parameters; {config["encoder_layers"]}+{config["decoder_layers"]} layers, \
+{config["d_model"]} wide |
+| Training | {counts["updates"]:,} updates on {counts["training_pairs"]:,} pairs from `{dataset}` |
+| Input | order `{form.order}`, plan `{form.plan}`, lexicalize `{form.lexicalize}` |
+| Largest input | {form.max_triples} facts, {generation["max_length"]} tokens |
+| Decoding | beam {generation["beam"]}, no ban on repeated n-grams |
+
+## Use
+
+This checks each text against its facts, and splits inputs that are too large:
+
+```python
+from prince_fairseq import Verbalizer
+
+print(Verbalizer("PATH").verbalize({[tuple(triple) for triple in _EXAMPLE]}))
+```
+
+transformers does neither. Write its input exactly as below; `manifest.json` holds the whole input format.
+
+```python
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+tokenizer, model = AutoTokenizer.from_pretrained("PATH"), AutoModelForSeq2SeqLM.from_pretrained("PATH")
+source = tokenizer({form.source(_EXAMPLE)!r}, return_tensors="pt")
+print(tokenizer.decode(model.generate(**source)[0], skip_special_tokens=True))
+```
+
+{plan_note}## Limits
+
+The model can drop a fact, invent one, or state a wrong relation between the right entities. The check in `Verbalizer`
+does not detect wrong relations.
+
+The licences of the training data and of the starting weights bear on this model. WebNLG's, for one, is non-commercial.
+"""

@@ -1,1 +1,0 @@
-"""Conversions between other toolkits' BART layouts and ours."""

@@ -1,0 +1,1 @@
+"""The PRINCE noise, and its preview."""

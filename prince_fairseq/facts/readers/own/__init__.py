@@ -1,0 +1,1 @@
+"""Users' own files: tables, JSON, linked data and infoboxes."""

@@ -1,0 +1,107 @@
+"""From rows to inputs: rows with one id form one input; without ids, connected triples do."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
+from typing import NamedTuple
+
+from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quoted
+from prince_fairseq.facts.records import Entry, Reference, Triple
+
+_logger = logging.getLogger(__name__)
+
+_SURPRISING_TRIPLES = 30
+_NOT_A_NAME = re.compile(r"[\W_]*(\d[\W\d_]*|yes|no|true|false|none|unknown|n/a)", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    id: str = ""
+    triples: Sequence[Sequence[str]] = ()
+    texts: Sequence[str] = ()
+    nodes: Sequence[str] = ()  # What joins it to other rows, where there are no ids.
+    fault: str = ""  # It spoils the whole input: a text from the other rows would lack a fact.
+
+
+def nodes_of(subject: str, object_: str) -> list[str]:
+    """Two things have nothing to do with each other for sharing a number, a date or a yes."""
+    return [subject] * bool(subject) + [object_] * bool(object_ and not _NOT_A_NAME.fullmatch(object_))
+
+
+def as_input(file: UserFile, id_: str, rows: Sequence[Row]) -> Entry | BadRecord:
+    file.line = rows[0].line
+    for row in rows:
+        if row.fault:
+            return BadRecord(id_, f"{file.place(row.line)}: {row.fault}")
+    given = [Triple(*triple) for row in rows for triple in row.triples]
+    if not given:
+        return BadRecord(id_, f"{file.place(rows[0].line)}: has no facts. Add some, or remove it.")
+    triples = tuple(dict.fromkeys(given))
+    for _ in given[len(triples) :]:
+        file.note("repeated triples dropped")
+    texts = dict.fromkeys(text for row in rows for text in map(file.reading.text, row.texts))
+    return Entry(id_, triples, tuple(map(Reference, texts)))
+
+
+def one_by_one(file: UserFile, rows: Iterable[Row]) -> Iterator[Entry | BadRecord]:
+    return (as_input(file, f"{file.id_prefix}{number}", [row]) for number, row in enumerate(rows, 1))
+
+
+def by_id(file: UserFile, rows: Iterable[Row]) -> Iterator[Entry | BadRecord]:
+    """In the order of each id's first row. An id may come back at any point, so the rows wait in a scratch file."""
+    import sqlite3
+
+    with closing(sqlite3.connect("", check_same_thread=False)) as store:
+        store.execute("CREATE TABLE rows (id TEXT, row TEXT)")
+        store.executemany(
+            "INSERT INTO rows VALUES (?, ?)",
+            ((row.id or f"{file.unit} {row.line}", json.dumps(row)) for row in rows),
+        )
+        store.execute("CREATE INDEX by_id ON rows (id)")
+        ordered = store.execute(
+            "SELECT id, row FROM rows JOIN (SELECT id, MIN(rowid) AS first FROM rows GROUP BY id) USING (id) "
+            "ORDER BY first, rows.rowid"
+        )
+        for id_, stored in groupby(ordered, key=lambda pair: pair[0]):
+            yield as_input(file, id_, [Row(*json.loads(row)) for _, row in stored])
+
+
+def by_connection(file: UserFile, rows: Iterable[Row]) -> Iterator[Entry | BadRecord]:
+    """In the order of each graph's first row. The last row may join any two graphs, so all are held in memory."""
+    for number, group in enumerate(_components(list(rows)), 1):
+        worded = [row for row in group if row.texts]
+        other = next((row for row in worded if row.texts != worded[0].texts), None)
+        if other:
+            fault = (
+                f"its fact is connected with that of {file.unit} {worded[0].line}, but its text is another, so it is "
+                "not clear which facts each text tells. Add an id column, with one id for the facts of one text."
+            )
+            group = [*group, Row(other.line, fault=fault)]
+        entry = as_input(file, f"{file.id_prefix}{number}", group)
+        if isinstance(entry, Entry) and len(entry.triples) > _SURPRISING_TRIPLES:
+            _logger.warning(
+                "%s: %d connected triples, from %s on, form one input. For several, give them ids or separate files.",
+                *(file.place(group[0].line), len(entry.triples), quoted(entry.triples[0].subject)),
+            )
+        yield entry
+
+
+def _components(rows: list[Row]) -> Iterable[list[Row]]:
+    parent = list(range(len(rows)))
+
+    def root(index: int) -> int:
+        while parent[index] != index:
+            parent[index] = index = parent[parent[index]]
+        return index
+
+    first_with: dict[str, int] = {}
+    for index, row in enumerate(rows):
+        for node in row.nodes:
+            parent[root(index)] = root(first_with.setdefault(node, index))
+    groups: dict[int, list[Row]] = {}
+    for index, row in enumerate(rows):
+        groups.setdefault(root(index), []).append(row)
+    return groups.values()

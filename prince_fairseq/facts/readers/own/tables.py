@@ -1,0 +1,131 @@
+"""Rows of cells, from a text file or a sheet: as triples, or with `--subject` as one entity a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.own.fields import entity_row, name_key, names_a_triple, role_of, triple_row
+from prince_fairseq.facts.readers.own.grouping import Row, by_connection, by_id, one_by_one
+from prince_fairseq.facts.readers.own.user_file import BadRecord, Fault, UserFile, quoted
+from prince_fairseq.facts.records import Entry
+
+HEADER_SEARCH_ROWS = 50
+
+_TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
+_FIGURE = re.compile(r"[\W\d]*")
+_BRACKET_OR_WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|(?<![^\W_])([^\W\d_]{2,})(?![^\W_])")
+
+Cells = Iterator[tuple[int, Sequence[str] | Fault]]
+
+
+class BrokenRow(Fault):
+    """`cells` are those before the damage. They may tell which input the row belongs to."""
+
+    def __init__(self, message: str, cells: Sequence[str]) -> None:
+        super().__init__(message)
+        self.cells = cells
+
+
+def is_header(cells: Sequence[str], subject: str | None) -> bool:
+    if subject is None:
+        return names_a_triple(cells)
+    return name_key(subject) in map(name_key, cells) and sum(bool(cell.strip()) for cell in cells) > 1
+
+
+def no_header(file: UserFile, rows: Iterable[Sequence[str]]) -> PrinceError:
+    """The refusal of a table whose first `rows` hold no header that we know."""
+    widest = max(([cell.strip() for cell in row if cell.strip()] for row in rows), key=len, default=[])
+    if not widest:
+        return PrinceError(f"{file.name}: is empty. Give a file with facts in it.")
+    seen = ", ".join(map(quoted, widest[:12]))
+    if file.subject is not None:
+        return PrinceError(
+            f"{file.name}: --subject {quoted(file.subject)} is not a column of a table here. Its first full row has "
+            f"{seen}. Name one of its columns."
+        )
+    return PrinceError(
+        f"{file.name}: not a format that we read, or a table whose layout is not clear. Its first full row has {seen}. "
+        "If a row is a triple, name its columns subject, property and object in a header. If a row is an entity, "
+        "pass --subject with the column that names it."
+    )
+
+
+def read_table(file: UserFile, line: int, header: Sequence[str], rows: Cells) -> Iterator[Entry | BadRecord]:
+    """The inputs in the `rows` under `header`, which stands on `line`."""
+    names = [" ".join(name.split()) for name in header]
+    _check_header(file, line, names)
+    subject_key = name_key(file.subject or "")
+    has_ids = any(role_of(name) == "id" and name_key(name) != subject_key for name in names)
+    understood = _understood(file, names if file.subject is None else _as_properties(names), rows, has_ids)
+    if has_ids:
+        return by_id(file, understood)
+    return by_connection(file, understood) if file.subject is None else one_by_one(file, understood)
+
+
+def _check_header(file: UserFile, line: int, names: Sequence[str]) -> None:
+    if file.subject is None:
+        meanings = Counter(role_of(name) for name in names)
+        twice = [role for role, count in meanings.items() if role not in (None, "text") and count > 1]
+        unused = [name for name in names if name and not role_of(name)]
+        for _ in unused:
+            file.note("columns ignored", line, f"ignoring the columns {', '.join(map(quoted, unused))}.")
+    else:
+        meanings = Counter(map(name_key, names))
+        twice = [key for key in (name_key(file.subject), "id") if meanings[key] > 1]
+    if twice:
+        raise PrinceError(f"{file.place(line)}: more than one column could be the {twice[0]}. Rename all but one.")
+
+
+def _as_properties(names: Sequence[str]) -> list[str]:
+    """A header's capitals are only its style, but for those of `ISBN`, `birthDate`, `Vitamin C` or `Speed (Mb/s)`."""
+    is_all_capitals = "".join(names).isupper()
+
+    def lowered(found: re.Match[str]) -> str:
+        return found[0].lower() if found[1] and (is_all_capitals or found[1].istitle()) else found[0]
+
+    return [_BRACKET_OR_WORD.sub(lowered, name) for name in names]
+
+
+def _understood(file: UserFile, names: list[str], rows: Cells, has_ids: bool) -> Iterator[Row]:
+    header_keys = [name_key(name) for name in names if name]
+    width = max(index for index, name in enumerate(names, 1) if name)
+    for line, cells in rows:
+        if isinstance(cells, Fault):
+            readable = cells.cells if isinstance(cells, BrokenRow) else ()
+            yield _row(file, line, names[:width], readable, has_ids)._replace(fault=str(cells))
+            continue
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if not filled:
+            continue
+        if len(cells) == 1 and filled[0].startswith("#"):
+            file.note("comment lines ignored")
+        elif cells[0].lstrip().startswith("# "):
+            file.note("rows commented out", line, "starts with `# `, so it is taken for a comment, and left out.")
+        elif name_key(filled[0]) == header_keys[0] and list(map(name_key, filled)) == header_keys:
+            file.note("repeated headers ignored")
+        elif _TOTAL.fullmatch(filled[0]) and _is_sum(file, filled):
+            file.note("rows of totals dropped", line, "taken for a row of totals, and left out.")
+        else:
+            yield _row(file, line, names[:width], cells, has_ids)
+
+
+def _is_sum(file: UserFile, filled: Sequence[str]) -> bool:
+    return all(_FIGURE.fullmatch(cell) for cell in filled[1:]) and (file.subject is not None or len(filled) < 3)
+
+
+def _row(file: UserFile, line: int, names: Sequence[str], cells: Sequence[str], has_ids: bool) -> Row:
+    pairs = list(zip(names, cells, strict=False))
+    fields = [(name, cell) for name, cell in pairs if name]
+    if file.subject is None:
+        row = triple_row(line, fields, needs_id=has_ids)
+    else:
+        row = entity_row(line, fields, file.subject, needs_id=has_ids)
+    if any(not name and cell.strip() for name, cell in pairs):  # Such as the row numbers that pandas writes.
+        file.note("rows with a value in a nameless column", line, "ignoring a column that has values but no name.")
+    if extra := next((cell for cell in cells[len(names) :] if cell.strip()), None):
+        return row._replace(
+            fault=f"has a value, {quoted(extra)}, beyond the header's last column. "
+            "Name that column, or put quotes around a value that holds the separator."
+        )
+    return row

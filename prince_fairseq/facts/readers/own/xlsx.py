@@ -1,0 +1,113 @@
+"""Excel workbooks: the one visible sheet that has a table of facts."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from typing import IO, Any
+
+import openpyxl
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.xml.functions import iterparse
+
+from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.own.cell_formats import cell_text
+from prince_fairseq.facts.readers.own.fields import UNCOMPUTED
+from prince_fairseq.facts.readers.own.tables import HEADER_SEARCH_ROWS, is_header, no_header, read_table
+from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quoted
+from prince_fairseq.facts.records import Entry
+
+MAX_UNPACKED_BYTES = 512 * 2**20
+_MAX_ROWS = 2**20  # Excel's own limit.
+
+_SheetRows = Iterator[tuple[int, list[str]]]
+
+
+def read_xlsx(file: UserFile) -> Iterator[Entry | BadRecord]:
+    warnings.filterwarnings("ignore", module="openpyxl")  # Of styles and extensions, which hold no values.
+    try:
+        content = io.BytesIO(file.stream.read(MAX_UNPACKED_BYTES))
+        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MAX_UNPACKED_BYTES:
+            raise PrinceError(
+                f"{file.name}: unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB. Save it as CSV."
+            )
+        with closing(openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)) as book:
+            yield from _read_book(file, book)
+    except PrinceError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged part raises.
+        raise PrinceError(
+            f"{file.name}: not an xlsx workbook that can be read ({error}). Save it again as xlsx or CSV."
+        ) from error
+
+
+def _read_book(file: UserFile, book: Any) -> Iterator[Entry | BadRecord]:
+    tables, seen = [], []
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        rows = _rows(sheet)
+        for above, (number, cells) in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
+            if is_header(cells, file.subject):
+                tables.append((sheet.title, above, number, cells, rows))
+                break
+            seen.append(cells)
+    if not tables:
+        raise no_header(file, seen)
+    if len(tables) > 1:
+        raise PrinceError(
+            f"{file.name}: the sheets {', '.join(quoted(table[0]) for table in tables)} each hold a table of facts, so "
+            "it is not clear which to read. Hide all but one, or save that one as CSV."
+        )
+    title, above, number, header, rows = tables[0]
+    for _ in range(above):
+        file.note("rows above the header ignored")
+    for _ in book.worksheets[1:]:
+        file.note("sheets ignored", detail=f"reading only the sheet {quoted(title)}.")
+    file.name, file.unit = f"{file.name}, sheet {quoted(title)}", "row"
+    yield from read_table(file, number, header, rows)
+
+
+def _rows(sheet: Any) -> _SheetRows:
+    """The rows that hold anything. A cell merged downwards stands in each of its rows."""
+    with sheet._get_source() as source:
+        merged_until, uncomputed = _merges_and_formulas(source)
+    sheet.reset_dimensions()  # Some programs write wrong ones, and rows beyond them would be lost.
+    carried: dict[int, tuple[int, str]] = {}
+    for number, row in enumerate(islice(sheet.iter_rows(), _MAX_ROWS), 1):
+        cells = [cell_text(cell.value, cell.number_format or "") if cell.value is not None else "" for cell in row]
+        for column in uncomputed.get(number, ()):
+            cells[column] = UNCOMPUTED
+        if not any(cell.strip() for cell in cells):
+            continue
+        carried = {column: merge for column, merge in carried.items() if merge[0] >= number}
+        for column, (_, text) in carried.items():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
+        for column, last in merged_until.get(number, ()):
+            carried[column] = last, cells[column] if column < len(cells) else ""
+        yield number, cells
+
+
+def _merges_and_formulas(source: IO[bytes]) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:
+    """By row: (column, last row) of merges that start there, and columns of formulas with no stored result.
+
+    openpyxl's streaming mode shows both as empty cells.
+    """
+    merges: dict[int, list[tuple[int, int]]] = {}
+    formulas: dict[int, list[int]] = {}
+    for _, element in iterparse(source):
+        tag = element.tag.rpartition("}")[2]
+        if tag == "mergeCell":
+            column, first, _, last = range_boundaries(element.get("ref"))
+            merges.setdefault(first, []).append((column - 1, last))
+        elif tag == "row":
+            for cell in element:
+                is_formula = len(cell) > 0 and cell[0].tag.endswith("}f")
+                if is_formula and cell.get("t") != "str" and not cell.findtext("{*}v"):
+                    row, column = coordinate_to_tuple(cell.get("r"))
+                    formulas.setdefault(row, []).append(column - 1)
+            element.clear()
+    return merges, formulas

@@ -1,0 +1,1 @@
+"""From facts and texts to a model's inputs and targets: orderings, plans, the input format, and pairs."""

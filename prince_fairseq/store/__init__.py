@@ -1,0 +1,1 @@
+"""Files, manifests, the vocabulary, rows on disk, the hub, and systems' output files."""
