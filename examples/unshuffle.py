@@ -11,14 +11,14 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import PrinceError, exit_status
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.prepare import tags
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.pairs import Example, read_examples, write_split
 from prince_fairseq.prepare.plans import split_plan
-from prince_fairseq.store.files import new_folder
+from prince_fairseq.store.atomic import new_folder
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.outputs import read_outputs
 from prince_fairseq.store.vocabulary import load_vocabulary
@@ -75,11 +75,7 @@ def main() -> None:
     step.add_argument("output", type=Path)
     step.set_defaults(run=score)
     args = parser.parse_args()
-    try:
-        args.run(args)
-    except PrinceError as error:
-        print(f"unshuffle.py: error: {error}", file=sys.stderr)
-        sys.exit(2)
+    sys.exit(exit_status(parser.prog, lambda: args.run(args)))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from preset import FOLDER, RESULTS, Job, Preset, read_preset
 
 from prince_fairseq.errors import PrinceError, exit_status
 from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.atomic import new_file
 from prince_fairseq.store.files import read_json
 from prince_fairseq.store.outputs import read_outputs
 
@@ -30,10 +31,8 @@ logger = logging.getLogger(__name__)
 
 
 def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    with new_file(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def _write_json(path: Path, value: dict[str, Any]) -> None:

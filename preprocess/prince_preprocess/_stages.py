@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.atomic import new_file
 from prince_preprocess._overlap import find_overlaps
 from prince_preprocess._records import Counts, Sentence, stable_key
 from prince_preprocess._sentences import Passage, defect, split_sentences
@@ -22,7 +23,7 @@ from prince_preprocess._sources import read_documents
 from prince_preprocess._sources.shards import Document, Findings, Shard
 from prince_preprocess._terms import TOKEN, Repeats, Terms, read_terms
 from prince_preprocess._title_index import resolve
-from prince_preprocess._workspace import SHARD_FOLDER, whole_file
+from prince_preprocess._workspace import SHARD_FOLDER
 
 
 @dataclass(frozen=True)
@@ -106,9 +107,9 @@ def extract(job: Job, task: tuple[str, Shard]) -> tuple[str, int]:
         matches = find_overlaps(job.downstream, [sentence.text for sentence in sentences])
         counts["dropped_sentences"].update(f"{match} match in --exclude" for match in matches if match)
         sentences = [sentence for sentence, match in zip(sentences, matches, strict=True) if not match]
-    with whole_file(job.keys(name)) as scratch:
+    with new_file(job.keys(name)) as scratch:
         np.array([stable_key(sentence.text) for sentence in sentences], "<u8").tofile(scratch)
-    with whole_file(job.extracted(name)) as scratch:
+    with new_file(job.extracted(name)) as scratch:
         scratch.write_text("".join(f"{json.dumps(part)}\n" for part in (counts, redirects, sentences)), "ascii")
     return name, shard.position
 
@@ -158,7 +159,7 @@ def finish(job: Job, task: tuple[str, NDArray[np.uint8], Path]) -> Counts:
         counts["kept"]["mentions"] += len(entities)
         lines.append(encode({"text": text, "entities": entities, "article": article}) + "\n")
     if lines:
-        with whole_file(path) as scratch:
+        with new_file(path) as scratch:
             # Some readers of JSONL end a line at these.
             content = (
                 "".join(lines).replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")

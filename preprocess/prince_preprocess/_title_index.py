@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
-from prince_preprocess._workspace import whole_file
+from prince_fairseq.store.atomic import new_file
 
 MAX_REDIRECT_HOPS = 100
 _APPLICATION_ID = 0x50524E43  # "PRNC"
@@ -29,7 +29,7 @@ def is_index(path: Path) -> bool:
 def write_index(path: Path, site: str, rows: Iterable[tuple[str, str]]) -> None:
     """Of two rows for one title, the first stays. Memory use does not grow with the number of rows."""
     try:
-        with whole_file(path) as scratch, closing(sqlite3.connect(scratch)) as database:
+        with new_file(path) as scratch, closing(sqlite3.connect(scratch)) as database:
             database.executescript(f"""
                 PRAGMA journal_mode = OFF;
                 PRAGMA cache_size = -65536;

@@ -4,15 +4,14 @@ import errno
 import fcntl
 import json
 import logging
-import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.atomic import new_file
 from prince_fairseq.store.files import read_json
 from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 
@@ -21,17 +20,6 @@ SHARD_FOLDER = "shards"
 _WORK_FOLDER = "unfinished"
 _SETTINGS = "settings.json"
 _log = logging.getLogger(__name__)
-
-
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` if the block succeeds. Two workers may write the same file at once."""
-    scratch = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        yield scratch
-        os.replace(scratch, path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def _check_same(out: Path, stored: dict[str, Any], settings: dict[str, Any]) -> None:
@@ -86,7 +74,7 @@ def work_folder(out: Path, settings: dict[str, Any]) -> Iterator[Path]:
         if resumed:
             _check_same(out, read_json(work / _SETTINGS), settings)
         else:
-            with whole_file(work / _SETTINGS) as scratch:
+            with new_file(work / _SETTINGS) as scratch:
                 scratch.write_text(json.dumps(settings), encoding="utf-8")
         try:
             yield work

@@ -5,12 +5,14 @@ import json
 import logging
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.atomic import new_file
 from prince_fairseq.store.files import read_json
 from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 from prince_preprocess._duplicates import find_duplicates
@@ -25,7 +27,7 @@ from prince_preprocess._terms import read_terms
 from prince_preprocess._title_index import check_index, is_index, write_index
 from prince_preprocess._wikidata import read_pairs
 from prince_preprocess._workers import Workers, dask_workers, local_workers, progress_bar, usable_cores
-from prince_preprocess._workspace import INDEX_NAME, check_finished, finished_manifest, whole_file, work_folder
+from prince_preprocess._workspace import INDEX_NAME, check_finished, finished_manifest, work_folder
 
 __all__ = ["AlignOptions", "align_corpus"]
 
@@ -157,7 +159,7 @@ def _wikidata_index(files: Sequence[Path], site: str, work: Path, counts: Counts
     if not (index.is_file() and counted.is_file()):
         tally = Counts()["wikidata"]
         write_index(index, site, read_pairs(files, site, tally))
-        with whole_file(counted) as scratch:
+        with new_file(counted) as scratch:
             scratch.write_text(json.dumps(tally), encoding="utf-8")
     counts["wikidata"].update(read_json(counted))
     return index
@@ -200,5 +202,5 @@ def _finish_all(names: Sequence[str], job: Job, pool: Workers, counts: Counts) -
         for tally in pool.map(partial(finish, job), zip(names, duplicates, paths, strict=True)):
             counts.add(tally)
             bar.update()
-    for scratch in out.glob(".*.partial"):  # Of a worker that was killed, in this run or an earlier one.
-        scratch.unlink(missing_ok=True)
+    for scratch in out.glob(".*.partial-*"):  # Of a worker that was killed, in this run or an earlier one.
+        shutil.rmtree(scratch)

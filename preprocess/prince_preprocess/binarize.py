@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.atomic import new_folder
 from prince_fairseq.store.binarized import RowWriter
-from prince_fairseq.store.files import new_folder, parse_json
+from prince_fairseq.store.files import parse_json
 from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
 from prince_fairseq.store.vocabulary import EOS, Vocabulary, load_vocabulary, train_vocabulary

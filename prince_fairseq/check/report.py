@@ -1,6 +1,5 @@
 """The page that `prince check --html` writes: one file, with no script and nothing to fetch."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from prince_fairseq.check.checker import Findings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import clean_entity, clean_property
 from prince_fairseq.facts.records import Entry
+from prince_fairseq.store.atomic import new_file
 
 _WORST_RANK = 50  # Texts with this many findings or more stay in input order.
 _HEAD = """<!doctype html>
@@ -112,15 +112,9 @@ def new_report(path: Path) -> Iterator[Report]:
     """Yield a report that replaces `path` if the block succeeds."""
     if path.exists() and not path.is_file():
         raise PrinceError(f"{path}: not a file. Give --html a file name, such as report.html.")
-    scratch = path.with_name(f".{path.name}.partial-{os.getpid()}")
-    with ExitStack() as stack:
-        try:
-            page = stack.enter_context(scratch.open("wb"))
-        except OSError as error:
-            raise PrinceError(f"{path}: cannot be written ({error.strerror}). Choose another --html.") from error
-        stack.callback(scratch.unlink, missing_ok=True)
+    if not path.parent.is_dir():
+        raise PrinceError(f"{path}: cannot be written, as there is no such folder. Choose another --html.")
+    with new_file(path) as scratch, scratch.open("wb") as page, ExitStack() as stack:
         report = Report(stack)
         yield report
         report.write(page)
-        page.close()
-        os.replace(scratch, path)

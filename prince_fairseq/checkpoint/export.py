@@ -18,7 +18,7 @@ from prince_fairseq.checkpoint.to_ctranslate2 import write_ctranslate2
 from prince_fairseq.checkpoint.to_tokenizer import write_tokenizer
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.prepare.input_format import InputFormat
-from prince_fairseq.store.files import new_folder
+from prince_fairseq.store.atomic import new_folder
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import BOS, EOS, PAD, UNK, Vocabulary, vocabulary_from_files
 

@@ -13,7 +13,8 @@ from prince_fairseq.checkpoint import keys
 from prince_fairseq.checkpoint.reading import model_flags, read_checkpoint, read_tensors, vocabulary_state
 from prince_fairseq.checkpoint.shapes import shape_flags
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.store.files import new_folder, read_json, read_lines
+from prince_fairseq.store.atomic import new_folder
+from prince_fairseq.store.files import read_json, read_lines
 from prince_fairseq.store.hub import local_folder
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import SPECIAL_PIECES, Vocabulary, load_vocabulary

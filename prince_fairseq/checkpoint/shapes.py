@@ -7,7 +7,7 @@ from typing import Any
 
 from prince_fairseq.checkpoint.keys import SHAPE_FIELDS
 from prince_fairseq.checkpoint.reading import model_flags, read_checkpoint
-from prince_fairseq.errors import PrinceError
+from prince_fairseq.errors import PrinceError, exit_status
 
 
 def _shape(layers: int, width: int, heads: int) -> dict[str, int]:
@@ -54,8 +54,6 @@ def _one_word(value: Any) -> str:
 
 
 if __name__ == "__main__":
-    try:
-        print("--arch", *shape_flags(model_flags(read_checkpoint(Path(sys.argv[1])))))
-    except PrinceError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+    sys.exit(
+        exit_status("shapes", lambda: print("--arch", *shape_flags(model_flags(read_checkpoint(Path(sys.argv[1]))))))
+    )

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from prince_fairseq.sample.demo import run_demo
-from prince_fairseq.store.files import new_folder
+from prince_fairseq.store.atomic import new_folder
 
 _SHOWN = 5
 

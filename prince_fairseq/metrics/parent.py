@@ -4,9 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from rapidfuzz.distance import LCSseq
+
 from prince_fairseq.facts.names import clean_entity
 from prince_fairseq.metrics.batch import Batch
-from prince_fairseq.metrics.overlap import ORDERS, common_subsequence_length, ngram_counts
+from prince_fairseq.metrics.overlap import ORDERS, ngram_counts
 from prince_fairseq.metrics.protocols import Protocol, Tokens, tokenize
 
 _SMOOTHING = 1e-5
@@ -50,7 +52,7 @@ def _best_f_score(hypothesis: Tokens, references: Sequence[Tokens], table: Seque
         entailed = [token in values for token in tokens]
         return [_Ngrams(tokens, entailed, order) for order in ORDERS]
 
-    mentioned = sum(common_subsequence_length(fact, hypothesis) / len(fact) for fact in table if fact)
+    mentioned = sum(LCSseq.similarity(fact, hypothesis) / len(fact) for fact in table if fact)
     table_recall = mentioned / len(table) or _SMOOTHING
     written, best = ngrams(hypothesis), 0.0
     for reference in references:

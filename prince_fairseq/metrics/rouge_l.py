@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from rapidfuzz.distance import LCSseq
+
 from prince_fairseq.metrics.batch import Batch
-from prince_fairseq.metrics.overlap import common_subsequence_length
 from prince_fairseq.metrics.protocols import Protocol, Tokens
 
 _BETA = 1.2
@@ -23,7 +24,7 @@ def from_totals(totals: Sequence[float], protocol: Protocol) -> float:
 
 def _f_score(hypothesis: Tokens, references: Sequence[Tokens]) -> float:
     """The best precision and the best recall may come from different references."""
-    shared = [common_subsequence_length(hypothesis, reference) for reference in references]
+    shared = [LCSseq.similarity(hypothesis, reference) for reference in references]
     if not any(shared):
         return 0.0
     precision = max(shared) / len(hypothesis)

@@ -23,7 +23,7 @@ from prince_fairseq.prepare.pairs import write_split
 from prince_fairseq.prepare.predicted_plans import read_predictions
 from prince_fairseq.prepare.property_order import learn_property_order
 from prince_fairseq.prepare.splitting import Partition
-from prince_fairseq.store.files import new_folder
+from prince_fairseq.store.atomic import new_folder
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import load_vocabulary
 

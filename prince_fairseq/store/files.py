@@ -1,4 +1,4 @@
-"""Reading files as people save them, and writing folders that appear whole or not at all."""
+"""Reading files as people save them."""
 
 import bz2
 import codecs
@@ -6,12 +6,8 @@ import gzip
 import io
 import json
 import lzma
-import os
-import shutil
-import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -91,21 +87,3 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             yield number, parse_json(line, str(path), number)
-
-
-@contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """Yield a scratch folder that becomes `path` if the block succeeds, and is removed if it does not."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise PrinceError(f"{path}: already exists and is not an empty folder. Remove it, or choose another --out.")
-    final = path.resolve()
-    scratch = final.with_name(f".{final.name}.partial-{uuid.uuid4().hex[:8]}")
-    try:
-        scratch.mkdir(parents=True)
-    except OSError as error:
-        raise PrinceError(f"{path}: cannot be created ({error.strerror}). Choose another --out.") from error
-    try:
-        yield scratch
-        os.replace(scratch, final)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)

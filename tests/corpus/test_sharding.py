@@ -168,7 +168,7 @@ def test_a_dump_of_another_wiki_gets_a_warning(tmp_path, caplog, monkeypatch):
 
 def test_the_half_written_file_of_a_killed_worker_is_removed(tmp_path, monkeypatch):
     def finish_on_second_try(job, task):
-        write(tmp_path / "out" / ".killed.partial", "{")
+        (tmp_path / "out" / ".killed.partial-0").mkdir()
         return finish(job, task)
 
     monkeypatch.setattr("prince_preprocess.align.finish", finish_on_second_try)

@@ -111,7 +111,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(sample_pairs, tmp_path):
     full = run("bash", "-c", 'ulimit -f 2000 && exec "$@"', "bash", *command, status=2)
     assert "could not be saved (File too large)" in message(full)
     assert updates(tmp_path) == 1
-    assert not list(tmp_path.glob("*.tmp"))
+    assert not list(tmp_path.glob(".*.partial-*"))
     train("data_to_text", sample_pairs, tmp_path, "--max-update", 2)
     assert updates(tmp_path) == 2
 

@@ -13,7 +13,8 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.downloads.catalog import CATALOG, Benchmark, Dump
 from prince_fairseq.facts.downloads.transfer import fetch, read_page
 from prince_fairseq.facts.readers import open_dataset
-from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, new_folder, read_json
+from prince_fairseq.store.atomic import new_folder
+from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, read_json
 from prince_fairseq.store.manifest import Manifest
 
 _MAX_UNPACKED_BYTES = 16 * 2**30

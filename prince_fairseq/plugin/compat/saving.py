@@ -13,26 +13,23 @@ from fairseq.file_io import PathManager
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.compat.patching import around
+from prince_fairseq.store.atomic import new_file
 
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file that takes the place of `path` once it is whole and on the disk."""
-    scratch = path.with_name(f"{path.name}.tmp")
     try:
-        scratch.unlink(missing_ok=True)  # A leftover may be a hard link to a good checkpoint.
-        yield scratch
-        with scratch.open("rb") as stream:
-            os.fsync(stream.fileno())
-        os.replace(scratch, path)
+        with new_file(path) as scratch:
+            yield scratch
+            with scratch.open("rb") as stream:
+                os.fsync(stream.fileno())
     except (OSError, RuntimeError) as error:  # torch reports a failed write as a RuntimeError.
         cause = error.__context__ if isinstance(error.__context__, OSError) else error
         raise PrinceError(
             f"{path}: could not be saved ({getattr(cause, 'strerror', None) or cause}). Earlier checkpoints are "
             "intact. Free some space, then run the same command again to resume."
         ) from error
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def save_atomically() -> None:
