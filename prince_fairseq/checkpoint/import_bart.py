@@ -49,7 +49,8 @@ def import_bart(model: str, out: Path, vocabulary_source: str | None = None) -> 
             raise PrinceError(f"{model}: uses the activation {bart.shape['activation_fn']}. Give a plain BART.")
         keys.check_complete(bart.weights, bart.shape["encoder_layers"], bart.shape["decoder_layers"], model)
         arch, *other_flags = shape_flags(bart.shape)
-        torch.save(_checkpoint(bart, arch), folder / "model.pt")
+        with (folder / "model.pt").open("wb") as stream:  # Given a path, torch hides why a write failed.
+            torch.save(_checkpoint(bart, arch), stream)
         bart.vocabulary.save(folder)
         train_flags = " ".join([f"--arch {arch}", *other_flags])
         parameters = sum({id(weight): weight.numel() for weight in bart.weights.values()}.values())

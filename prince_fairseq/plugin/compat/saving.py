@@ -11,7 +11,6 @@ import torch
 from fairseq import checkpoint_utils
 from fairseq.file_io import PathManager
 
-from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.compat.patching import around
 from prince_fairseq.store.atomic import new_file
 
@@ -19,17 +18,10 @@ from prince_fairseq.store.atomic import new_file
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file that takes the place of `path` once it is whole and on the disk."""
-    try:
-        with new_file(path) as scratch:
-            yield scratch
-            with scratch.open("rb") as stream:
-                os.fsync(stream.fileno())
-    except (OSError, RuntimeError) as error:  # torch reports a failed write as a RuntimeError.
-        cause = error.__context__ if isinstance(error.__context__, OSError) else error
-        raise PrinceError(
-            f"{path}: could not be saved ({getattr(cause, 'strerror', None) or cause}). Earlier checkpoints are "
-            "intact. Free some space, then run the same command again to resume."
-        ) from error
+    with new_file(path) as scratch:
+        yield scratch
+        with scratch.open("rb") as stream:
+            os.fsync(stream.fileno())
 
 
 def save_atomically() -> None:

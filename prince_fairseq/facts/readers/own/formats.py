@@ -28,7 +28,7 @@ _WIKIDATA = re.compile(r'"mainsnak"\s*:|"labels"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{\s*
 _STATEMENT = r'(<[^<>\s]*>|_:\S+)\s*<[^<>\s]*>\s*(<[^<>\s]*>|_:\S+|"([^"\\]|\\.)*"(@[\w-]+|\^\^<[^<>\s]*>)?)\s*\.'
 _TURTLE_START = re.compile(r"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s+<)|(<[^<>\s]*:[^<>\s]*>|_:\S+)\s+(<[^<>\s]*>|a\s)")
 _TURTLE_ONLY = re.compile(r"(?im)^\s*@?(prefix|base)\s|[;,]\s*$")
-_INFOBOX = re.compile(r"(?im)^\s*\{\{\s*infobox|\}\}\{\{\s*infobox")
+_INFOBOX = re.compile(r"(?im)(^|\}\}|-->)[ \t]*\{\{\s*(infobox|[a-z ]{1,20}box\s*(\||$))")
 _BINARY = re.compile(r"[\x01-\x08].*[\x01-\x08]", re.DOTALL)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 
@@ -95,6 +95,8 @@ def _is_json_with_facts(source: Source) -> bool:
 
 
 def _is_infobox(source: Source) -> bool:
+    if source.suffix in (".wiki", ".wikitext", ".mediawiki"):
+        return True
     return source.suffix not in _TABLE_SUFFIXES and bool(_INFOBOX.search(_start(source)))
 
 
