@@ -6,13 +6,13 @@ import sys
 from functools import cache
 
 import pytest
+from rapidfuzz.distance import LCSseq
 
 from commands import prince, refusal, run
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
 from prince_fairseq.metrics.bleu import corpus_bleu
-from prince_fairseq.metrics.overlap import common_subsequence_length
 from prince_fairseq.metrics.protocols import PROTOCOLS
 from prince_fairseq.metrics.ptb import ptb_tokens
 from prince_fairseq.metrics.scoring import score, score_texts
@@ -146,7 +146,7 @@ def test_common_subsequence_against_its_definition():
     chance = random.Random(0)
     for _ in range(100):
         first, second = ("".join(chance.choices("abcd", k=chance.randint(0, size))) for size in (80, 12))
-        assert common_subsequence_length(first, second) == longest(first, second)
+        assert LCSseq.similarity(first, second) == longest(first, second)
 
 
 def test_plan_accuracy_and_the_mark_for_templates(dataset, saved, tmp_path, bart_vocabulary):
