@@ -14,7 +14,7 @@ from prince_fairseq.check.english import SAME_WORDS
 from prince_fairseq.check.numerals import DIGITS, NUMBER_WORDS, SCALES, plain_digits, read_number_words
 
 _TOKEN = re.compile(
-    rf"(?P<digits>{DIGITS})(?:(?:st|nd|rd|th)\b)?"
+    rf"(?P<digits>{DIGITS})(?:(?:st|nd|rd|th)(?![^\W_]))?"
     r"|(?<![^\W_])[A-Z](?:\.[A-Z](?![^\W_]))+"  # A.F.C.
     r"|(?:[^\W0-9_][\u0300-\u036f]*)+"
 )

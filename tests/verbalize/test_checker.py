@@ -42,6 +42,7 @@ def findings(value, wording, **options):
         ("1.5e3", "1500"),
         ("121", "one hundred and twenty-one"),
         ("3", "the third"),
+        ("42nd_Street", "42nd Street"),
         ("-3.5", "3.5 below zero"),
         ("0.5", ".50"),
         ("-$500", "minus $500"),
