@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from prince_fairseq.check.english import AFTER_A_NAME, KIND_NOUNS, MINOR_WORDS, NEVER_NAMES
+from prince_fairseq.check.english import AFTER_A_NAME, MINOR_WORDS, NEVER_NAMES
 from prince_fairseq.check.mentions import Fit, Mention, MentionFinder, token_fit
 from prince_fairseq.check.names import parse_name, property_tokens
 from prince_fairseq.check.tokens import Token, tokenize
@@ -119,7 +119,7 @@ def _is_claim(tokens: Sequence[Token], position: int, fact_count: int, wordings:
         return not token.spelling.isalpha() or token.value > max(fact_count, 2)  # "Two leaders" only counts facts.
     if not token.capital or len(token.spelling) == 1:
         return False
-    if token.spelling in NEVER_NAMES or token.key in NEVER_NAMES or token.key in MINOR_WORDS | KIND_NOUNS:
+    if token.spelling in NEVER_NAMES or token.key in NEVER_NAMES or token.key in MINOR_WORDS:
         return False
     if token.place:
         return True

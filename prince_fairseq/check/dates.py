@@ -11,10 +11,10 @@ _MONTH = (
 )
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?!\d)(?: ?(?:st|nd|rd|th)\b)?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
-_GAP = r"[ _,./-]{0,3}(?:(?:of|in|the)[ _])?"
+_GAP = r"[ ,./-]{0,3}(?:(?:of|in|the) )?"
 _DASH = r" ?[-/.–] ?"
 _SPELLINGS = [
-    re.compile(rf"(?<![^\W_]){spelling}", re.IGNORECASE)
+    re.compile(rf"(?<!\w){spelling}", re.IGNORECASE)
     for spelling in (
         rf"(?<!\d-){_YEAR}{_DASH}(?P<first>\d\d?){_DASH}(?P<second>\d\d?)(?!-?\d)(?:T00:00:00Z?)?",
         r"(?<!\d[-.])(?P<first>\d\d?)(?P<dash>[-/.])(?P<second>\d\d?)(?P=dash)(?P<year>\d{4}|\d\d)(?![-.]?\d)",
@@ -22,8 +22,8 @@ _SPELLINGS = [
         f"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
         f"{_YEAR},? {_MONTH} {_DAY}",
         f"{_MONTH}{_GAP}{_YEAR}",
-        f"{_DAY}[ _](?:of[ _])?(?!(?-i:may)){_MONTH}",
-        rf"{_MONTH}\.?[ _](?:the )?{_DAY}",
+        f"{_DAY} (?:of )?(?!(?-i:may)){_MONTH}",
+        rf"{_MONTH}\.? (?:the )?{_DAY}",
     )
 ]
 _HINT = re.compile(rf"\d{_DASH}\d\d?{_DASH}\d|(?<![a-z]){_MONTH}", re.IGNORECASE)

@@ -1,5 +1,7 @@
 """The word lists behind the checker, all model-written."""
 
+from prince_fairseq.check import webnlg
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -8,15 +10,11 @@ def _words(text: str) -> frozenset[str]:
 # Words that a name can gain or lose and remain the same name.
 FILLERS = _words("a an the of in on at to for from by with and or s de del di da la le el van von der as is")
 
-# What kind of thing a name names. "Danish" is a whole mention of "Danish language".
-KIND_NOUNS = _words("language people music cuisine architecture style movement group fc afc cf sc")
-
 # Parts of a name that a text may leave out, though the mention is then only approximate.
 MINOR_WORDS = _words(
     "city county township province region state district municipality department kingdom republic international "
-    "regional airport river island club calcio ac as ss sv fk ssd inc ltd co company corporation doctor sir "
-    "professor junior senior football"
-)
+    "regional airport river island club inc ltd co company corporation doctor sir professor junior senior"
+).union(webnlg.KIND_NOUNS, webnlg.CLUB_WORDS)
 
 SAME_WORDS = {
     "st": "saint",
@@ -39,15 +37,10 @@ SAME_WORDS = {
     "incorporated": "inc",
     "centre": "center",
     "theatre": "theater",
-    "hardback": "hardcover",
-    "softcover": "paperback",
     "math": "mathematics",
     "maths": "mathematics",
     "tv": "television",
-    "died": "deceased",
-    "dead": "deceased",
-    "retirement": "retired",
-}
+} | webnlg.SAME_WORDS
 
 # Words that are no name, even with a capital.
 NEVER_NAMES = FILLERS | _words(

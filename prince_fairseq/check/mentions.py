@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 
 from rapidfuzz.distance import OSA
 
-from prince_fairseq.check.english import FILLERS, KIND_NOUNS, MINOR_WORDS
+from prince_fairseq.check.english import FILLERS, MINOR_WORDS
 from prince_fairseq.check.names import Name, parse_name, spelling_of
 from prince_fairseq.check.numerals import rounds_to
 from prince_fairseq.check.tokens import Token, tokenize
@@ -181,7 +181,7 @@ def _can_be_in_order(mentions: Iterable[Mention]) -> bool:
 
 
 def _is_minor(word: Token) -> bool:
-    return word.is_word and (word.key in MINOR_WORDS or word.key in KIND_NOUNS or len(word.spelling) == 1)
+    return word.is_word and (word.key in MINOR_WORDS or len(word.spelling) == 1)
 
 
 def _numbers(name: Name, word: Token) -> bool:

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from prince_fairseq.check.english import FILLERS, KIND_NOUNS
+from prince_fairseq.check import webnlg
+from prince_fairseq.check.english import FILLERS
 from prince_fairseq.check.tokens import Token, tokenize
 
-_RDF_SUFFIX = re.compile(r'(?<=")(?:@[a-zA-Z-]+|\^\^\S+)$')
 _BRACKETS = re.compile(r"\([^()]*\)")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_WORD_GAP = re.compile(r"[ _]")
 _LIST = re.compile(r",(?![0-9]{3})|;| (?:and|or) ")
 
 
@@ -49,7 +48,7 @@ def _initials(text: str, tokens: Iterable[Token]) -> dict[str, tuple[Token, ...]
         parts[-1].append(word)
     initials = {}
     for part in parts:
-        words = [word for token in part for word in _WORD_GAP.split(text[token.start : token.end])]
+        words = [word for token in part for word in text[token.start : token.end].split(" ")]
         if len(words) > 1 and all(token.capital for token in part):
             initials["".join(word[:1] for word in words).lower()] = tuple(part)
     return initials
@@ -57,25 +56,25 @@ def _initials(text: str, tokens: Iterable[Token]) -> dict[str, tuple[Token, ...]
 
 @lru_cache(maxsize=4096)
 def parse_name(entity: str) -> Name:
-    entity = _RDF_SUFFIX.sub("", entity)
+    entity = webnlg.without_suffix(entity)
     bare = _BRACKETS.sub(lambda note: " " * len(note[0]), entity)
     if not (whole := tokenize(bare)):
         bare, whole = entity, tokenize(entity)
-    # In a page title such as Abilene,_Texas, what follows the comma only tells it from its namesakes.
-    core = [token for token in whole if token.start < bare.find(",_")] or whole
+    qualifier = webnlg.qualifier_start(bare)
+    core = [token for token in whole if token.start < qualifier] or whole
     unqualified = spelling_of(core)
     with_inner_notes = spelling_of(tokenize(entity[: core[-1].end])) if core and bare != entity else unqualified
     is_language = len(core) > 1 and core[-1].key == "language"
     if len(core) > 1 and core[0].spelling == "the":
         core = core[1:]
     with_kind = spelling_of(core)
-    if len(core) > 1 and core[-1].key in KIND_NOUNS:
+    if len(core) > 1 and core[-1].key in webnlg.KIND_NOUNS:
         core = core[:-1]
     return Name(
         tokens=(*whole, *(token for note in _BRACKETS.findall(entity) for token in property_tokens(note))),
         core=tuple(core),
         spellings=tuple(dict.fromkeys([with_inner_notes, unqualified, with_kind, spelling_of(core)])),
-        initials=_initials(bare, whole),
+        initials=_initials(webnlg.spaced(bare), whole),
         is_list=len(core) > 1 and bool(_LIST.search(bare, core[0].end, core[-1].start)),
         is_language=is_language,
     )

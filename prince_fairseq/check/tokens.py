@@ -12,14 +12,15 @@ from anyascii import anyascii
 from prince_fairseq.check.dates import Date, find_dates
 from prince_fairseq.check.english import SAME_WORDS
 from prince_fairseq.check.numerals import DIGITS, NUMBER_WORDS, SCALES, plain_digits, read_number_words
+from prince_fairseq.check.webnlg import spaced
 
 _TOKEN = re.compile(
-    rf"(?P<digits>{DIGITS})(?:(?:st|nd|rd|th)(?![^\W_]))?"
-    r"|(?<![^\W_])[A-Z](?:\.[A-Z](?![^\W_]))+"  # A.F.C.
-    r"|(?:[^\W0-9_][\u0300-\u036f]*)+"
+    rf"(?P<digits>{DIGITS})(?:(?:st|nd|rd|th)\b)?"
+    r"|(?<!\w)[A-Z](?:\.[A-Z](?!\w))+"  # A.F.C.
+    r"|(?:[^\W0-9][\u0300-\u036f]*)+"
 )
 _SENTENCE_GAP = re.compile(r"[.!?:;\n]")
-_MINUS = re.compile(r"(?:(?<![^\W_])[-−–]|\b(?:minus|negative) )[$€£¥]?$", re.IGNORECASE)
+_MINUS = re.compile(r"(?:(?<!\w)[-−–]|\b(?:minus|negative) )[$€£¥]?$", re.IGNORECASE)
 _SHORT_YEARS = re.compile(r"(?<![0-9])(19|20)([0-9]{2})[-–/][0-9]{2}")  # The season 2014–15.
 _LONGEST_PLACE = 5
 _LONGEST_NUMBER = 24
@@ -106,7 +107,7 @@ def _phrase_at(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
     elif first.spelling in NUMBER_WORDS:
         run = [first]
         for token in tokens[index + 1 : index + _LONGEST_NUMBER]:
-            if text[run[-1].end : token.start] not in (" ", "-", "_"):
+            if text[run[-1].end : token.start] not in (" ", "-"):
                 break
             run.append(token)
         number, used = read_number_words([token.spelling for token in run])
@@ -120,6 +121,7 @@ def _phrase_at(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
 
 
 def tokenize(text: str) -> list[Token]:
+    text = spaced(text)
     plain: list[Token] = []
     position = 0
     for start, end, readings in sorted(find_dates(text), key=lambda found: found[0]):
