@@ -1,6 +1,5 @@
 """A table of page titles and their QIDs, as a query service or a spreadsheet saves it."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.csv_files import split_line
 from prince_preprocess._records import QID
 from prince_preprocess._streams import Piece, numbered_lines
 
@@ -33,10 +33,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
     cells = line.split(delimiter)
     # Between tabs, quotes are part of a title such as "Heroes", unless a program has plainly added them.
     if '"' in line and (delimiter != "\t" or '""' in line or all(cell.startswith('"') for cell in cells)):
-        try:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
-            return []
+        cells = list(split_line(line, delimiter).cells)
     return [cell.strip() for cell in cells]
 
 

@@ -9,6 +9,7 @@ from types import MappingProxyType
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import clean_property, clean_triple, one_line, property_key
 from prince_fairseq.facts.records import Triple
+from prince_fairseq.store.csv_files import split_line
 from prince_fairseq.store.files import read_lines
 
 SUBJECT, OBJECT = "<subject>", "<object>"
@@ -33,12 +34,12 @@ def is_template(text: str) -> bool:
     return sorted(_SLOT.findall(text)) == [OBJECT, SUBJECT]
 
 
-def read_templates(path: Path) -> dict[str, tuple[str, ...]]:
+def read_templates(path: Path, encoding: str | None = None) -> dict[str, tuple[str, ...]]:
     """Read lines of a property and its templates, separated by tabs. Blank lines and `#` lines are skipped."""
     table: dict[str, tuple[str, ...]] = {}
-    rows = (row for line in read_lines(path) for row in line.split("\r"))  # Excel for Mac ends rows with CR alone.
-    for number, row in enumerate(rows, 1):
-        cells = [_unquoted(one_line(cell)) for cell in row.split("\t")]
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        record = split_line(line, "\t")
+        cells = [one_line(cell) for cell in (line.split("\t") if record.fault else record.cells)]
         name, *templates = [cell for cell in cells if cell] or [""]
         is_header = not table and name.lower() == "property" and not any(map(_SLOT.search, cells))
         if not name or (name.startswith("#") and not templates) or is_header:
@@ -59,11 +60,6 @@ def read_templates(path: Path) -> dict[str, tuple[str, ...]]:
     if not table:
         raise PrinceError(f"{path}: holds no templates. Write a property, a tab and a template on each line.")
     return table
-
-
-def _unquoted(cell: str) -> str:
-    """Spreadsheets quote a cell that holds a comma or a quote."""
-    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
 
 
 @cache

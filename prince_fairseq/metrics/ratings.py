@@ -4,23 +4,21 @@ A row's code is a hash of its entry and its text. So no key has to be kept: the 
 however its rows were sorted, and a text that two systems both wrote is rated once.
 """
 
-import csv
 import hashlib
-import io
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import clean_triple, one_line
-from prince_fairseq.facts.readers.charsets import saved_lines
 from prince_fairseq.metrics.comparison import Systems
 from prince_fairseq.metrics.gold import Gold
 from prince_fairseq.metrics.significance import mcnemar
 from prince_fairseq.prepare.plans import split_plan
-from prince_fairseq.store.files import open_binary
+from prince_fairseq.store.csv_files import find_table, write_csv
+from prince_fairseq.store.files import read_lines
 
 QUESTIONS = ("correctness", "grammar", "entity_quality")
 _ANSWERS = {**dict.fromkeys(["1", "y", "yes", "true"], True), **dict.fromkeys(["0", "n", "no", "false"], False)}
@@ -44,10 +42,8 @@ def write_sheet(gold: Gold, systems: Systems, path: Path, *, sample: int = 100, 
         facts = "\n".join(" | ".join(clean_triple(triple)) for triple in gold.entries[number].triples)
         texts = sorted({_coded(gold, number, runs[0]) for runs in systems.values()})
         chance.shuffle(texts)
-        rows += [[code, item, _as_text(facts), _as_text(text), *[""] * len(QUESTIONS)] for code, text in texts]
-    sheet = io.StringIO()
-    csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows([["code", "item", "facts", "text", *QUESTIONS], *rows])
-    path.write_bytes(sheet.getvalue().encode("utf-8-sig"))  # Without the BOM, Excel garbles accents.
+        rows += [[code, item, facts, text, *("" for _ in QUESTIONS)] for code, text in texts]
+    write_csv(path, [["code", "item", "facts", "text", *QUESTIONS], *rows])
     return len(rows)
 
 
@@ -84,10 +80,6 @@ def _coded(gold: Gold, number: int, outputs: Sequence[str]) -> tuple[str, str]:
     return f"r{digest[:12]}", text  # The letter keeps a spreadsheet from taking it for a number.
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell  # Or a spreadsheet would run it.
-
-
 def _verdicts(sheets: Sequence[Path], known: set[str]) -> tuple[dict[tuple[str, str], bool], Counter[str]]:
     """The majority's answer for each code and question."""
     votes: dict[tuple[str, str], int] = defaultdict(int)
@@ -117,25 +109,18 @@ def _verdicts(sheets: Sequence[Path], known: set[str]) -> tuple[dict[tuple[str, 
     return {key: lead > 0 for key, lead in votes.items() if lead}, counts
 
 
+def _keys(cells: Sequence[str]) -> list[str]:
+    return ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
+
+
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    """The rows under the header, which also shows the separator that the spreadsheet chose."""
-    with open_binary(path) as stream:
-        buffered = io.BufferedReader(cast(Any, stream))
-        lines = [] if buffered.peek(2).startswith(b"PK\x03") else list(saved_lines(buffered, str(path)))
-    number = 0
-    try:
-        for number, line in enumerate(lines, 1):
-            for separator in ",;\t|":
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                header = ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
-                if "code" in header and set(header) & set(QUESTIONS):
-                    below = (f"{line}\n" for line in lines[number:])
-                    reader = csv.reader(below, delimiter=separator, skipinitialspace=True)
-                    for cells in reader:
-                        row = dict(zip(header, map(str.strip, cells), strict=False))
-                        if any(row.values()):
-                            yield f"{path}, line {number + reader.line_num}", row
-                    return
-    except csv.Error as error:
-        raise PrinceError(f"{path}, after line {number}: not valid CSV ({error}). Save it again as CSV.") from error
-    raise PrinceError(f"{path}: has no header with code and {', '.join(QUESTIONS)}. Save the filled sheet as CSV.")
+    lines = enumerate(read_lines(path, lenient=True), 1)
+    _, records = find_table(lines, lambda cells: "code" in _keys(cells) and bool(set(_keys(cells)) & set(QUESTIONS)))
+    if records is None:
+        raise PrinceError(f"{path}: has no header with code and {', '.join(QUESTIONS)}. Save the filled sheet as CSV.")
+    header = _keys(next(records).cells)
+    for line, cells, fault in records:
+        if fault:
+            raise PrinceError(f"{path}, line {line}: {fault}")
+        if any(map(str.strip, cells)):
+            yield f"{path}, line {line}", dict(zip(header, map(str.strip, cells), strict=False))

@@ -67,7 +67,7 @@ def test_a_folder_of_splits_in_several_formats(tmp_path):
 def test_a_csv_file_loads_no_heavy_library():
     script = (
         "import sys; from prince_fairseq.cli.main import main; main(['read', '-']); "
-        "print({'openpyxl', 'rdflib', 'mwparserfromhell', 'charset_normalizer', 'torch'} & set(sys.modules))"
+        "print({'openpyxl', 'rdflib', 'mwparserfromhell', 'chardet', 'torch'} & set(sys.modules))"
     )
     assert run(sys.executable, "-c", script, stdin="subject,property,object\na,b,c\n").stdout.endswith("set()\n")
 

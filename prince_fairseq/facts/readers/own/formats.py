@@ -1,14 +1,12 @@
 """The formats of users' own files: how each is told from its start, and what becomes of a bad record."""
 
 import importlib
-import io
 import logging
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.own.delimited import has_triples
@@ -46,10 +44,7 @@ class OwnFormat:
             seen.execute("CREATE TABLE ids (id TEXT PRIMARY KEY) WITHOUT ROWID")
             for source in sources:
                 with source.open() as stream:
-                    # A second buffer would wait for the first to fill it, and so hold back a pipe's lines.
-                    given: Any = stream
-                    buffered = given if isinstance(stream, io.BufferedReader) else io.BufferedReader(given)
-                    file = UserFile(source.name, buffered, reading)
+                    file = UserFile(source.name, stream, reading)
                     file.id_prefix = f"{source.path}:" if len(sources) > 1 else ""
                     yield from _good_entries(file, read_file(file), seen)
 

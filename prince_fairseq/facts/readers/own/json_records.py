@@ -7,7 +7,8 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers.own.user_file import Fault, Lines, UserFile, quoted, whole_text
+from prince_fairseq.facts.readers.own.user_file import Fault, UserFile, quoted, whole_text
+from prince_fairseq.store.csv_files import Lines
 
 Records = Iterator[tuple[int, Any]]  # A record that cannot be parsed is a `Fault`.
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from prince_fairseq.facts.readers.own.fields import TRIPLE_ROLES, triple_row
 from prince_fairseq.facts.readers.own.grouping import Row, by_connection
-from prince_fairseq.facts.readers.own.user_file import BadRecord, Lines, UserFile
+from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile
 from prince_fairseq.facts.records import Entry
+from prince_fairseq.store.csv_files import Lines
 
 
 def split_pipes(line: str) -> list[str]:

@@ -7,24 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.own.fields import entity_row, name_key, names_a_triple, role_of, triple_row
 from prince_fairseq.facts.readers.own.grouping import Row, by_connection, by_id, one_by_one
-from prince_fairseq.facts.readers.own.user_file import BadRecord, Fault, UserFile, quoted
+from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quoted
 from prince_fairseq.facts.records import Entry
-
-HEADER_SEARCH_ROWS = 50
+from prince_fairseq.store.csv_files import Record
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
 _FIGURE = re.compile(r"[\W\d]*")
 _BRACKET_OR_WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|(?<![^\W_])([^\W\d_]{2,})(?![^\W_])")
-
-Cells = Iterator[tuple[int, Sequence[str] | Fault]]
-
-
-class BrokenRow(Fault):
-    """`cells` are those before the damage. They may tell which input the row belongs to."""
-
-    def __init__(self, message: str, cells: Sequence[str]) -> None:
-        super().__init__(message)
-        self.cells = cells
 
 
 def is_header(cells: Sequence[str], subject: str | None) -> bool:
@@ -51,8 +40,11 @@ def no_header(file: UserFile, rows: Iterable[Sequence[str]]) -> PrinceError:
     )
 
 
-def read_table(file: UserFile, line: int, header: Sequence[str], rows: Cells) -> Iterator[Entry | BadRecord]:
-    """The inputs in the `rows` under `header`, which stands on `line`."""
+def read_table(file: UserFile, rows: Iterator[Record]) -> Iterator[Entry | BadRecord]:
+    """The inputs in `rows`, the first of which is the header."""
+    line, header, fault = next(rows)
+    if fault:
+        raise PrinceError(f"{file.place(line)}: {fault}")
     names = [" ".join(name.split()) for name in header]
     _check_header(file, line, names)
     subject_key = name_key(file.subject or "")
@@ -87,13 +79,12 @@ def _as_properties(names: Sequence[str]) -> list[str]:
     return [_BRACKET_OR_WORD.sub(lowered, name) for name in names]
 
 
-def _understood(file: UserFile, names: list[str], rows: Cells, has_ids: bool) -> Iterator[Row]:
+def _understood(file: UserFile, names: list[str], rows: Iterator[Record], has_ids: bool) -> Iterator[Row]:
     header_keys = [name_key(name) for name in names if name]
     width = max(index for index, name in enumerate(names, 1) if name)
-    for line, cells in rows:
-        if isinstance(cells, Fault):
-            readable = cells.cells if isinstance(cells, BrokenRow) else ()
-            yield _row(file, line, names[:width], readable, has_ids)._replace(fault=str(cells))
+    for line, cells, fault in rows:
+        if fault:  # The cells before the damage may tell which input it spoils.
+            yield _row(file, line, names[:width], cells, has_ids)._replace(fault=fault)
             continue
         filled = [cell.strip() for cell in cells if cell.strip()]
         if not filled:

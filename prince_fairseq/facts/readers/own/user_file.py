@@ -1,18 +1,16 @@
 """What the readers of users' own files share: the open file, its values, and its bad records."""
 
-import io
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import IO
 
-from prince_fairseq.facts.readers.charsets import UNDECODED, saved_lines
 from prince_fairseq.facts.readers.reading import Reading
+from prince_fairseq.store.csv_files import Lines
+from prince_fairseq.store.files import UNDECODED, decode_lines
 
 _logger = logging.getLogger(__name__)
-
-Lines = Iterator[tuple[int, str]]
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
 _FIXED_SPACE = re.compile("[\xa0\u2007\u202f]")
@@ -34,7 +32,7 @@ class BadRecord:
 @dataclass
 class UserFile:
     name: str
-    stream: io.BufferedReader
+    stream: IO[bytes]
     reading: Reading
     id_prefix: str = ""  # Of the ids that we make up, where several files share a split.
     unit: str = "line"
@@ -47,7 +45,7 @@ class UserFile:
 
     def lines(self) -> Lines:
         """Numbered lines, without the code fence that a paste brings along."""
-        numbered = enumerate(saved_lines(self.stream, self.name, self.reading.options.encoding), 1)
+        numbered = enumerate(decode_lines(self.stream, self.name, self.reading.options.encoding, lenient=True), 1)
         return ((number, line) for number, line in numbered if not _CODE_FENCE.fullmatch(line))
 
     def place(self, line: int) -> str:

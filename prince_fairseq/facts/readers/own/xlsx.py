@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 import openpyxl
@@ -15,14 +15,13 @@ from openpyxl.xml.functions import iterparse
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.own.cell_formats import cell_text
 from prince_fairseq.facts.readers.own.fields import UNCOMPUTED
-from prince_fairseq.facts.readers.own.tables import HEADER_SEARCH_ROWS, is_header, no_header, read_table
+from prince_fairseq.facts.readers.own.tables import is_header, no_header, read_table
 from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quoted
 from prince_fairseq.facts.records import Entry
+from prince_fairseq.store.csv_files import HEADER_SEARCH_ROWS, Record
 
 MAX_UNPACKED_BYTES = 512 * 2**20
 _MAX_ROWS = 2**20  # Excel's own limit.
-
-_SheetRows = Iterator[tuple[int, list[str]]]
 
 
 def read_xlsx(file: UserFile) -> Iterator[Entry | BadRecord]:
@@ -49,11 +48,11 @@ def _read_book(file: UserFile, book: Any) -> Iterator[Entry | BadRecord]:
         if sheet.sheet_state != "visible":
             continue
         rows = _rows(sheet)
-        for above, (number, cells) in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
-            if is_header(cells, file.subject):
-                tables.append((sheet.title, above, number, cells, rows))
+        for above, record in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
+            if is_header(record.cells, file.subject):
+                tables.append((sheet.title, above, chain([record], rows)))
                 break
-            seen.append(cells)
+            seen.append(record.cells)
     if not tables:
         raise no_header(file, seen)
     if len(tables) > 1:
@@ -61,16 +60,16 @@ def _read_book(file: UserFile, book: Any) -> Iterator[Entry | BadRecord]:
             f"{file.name}: the sheets {', '.join(quoted(table[0]) for table in tables)} each hold a table of facts, so "
             "it is not clear which to read. Hide all but one, or save that one as CSV."
         )
-    title, above, number, header, rows = tables[0]
+    title, above, records = tables[0]
     for _ in range(above):
         file.note("rows above the header ignored")
     for _ in book.worksheets[1:]:
         file.note("sheets ignored", detail=f"reading only the sheet {quoted(title)}.")
     file.name, file.unit = f"{file.name}, sheet {quoted(title)}", "row"
-    yield from read_table(file, number, header, rows)
+    yield from read_table(file, records)
 
 
-def _rows(sheet: Any) -> _SheetRows:
+def _rows(sheet: Any) -> Iterator[Record]:
     """The rows that hold anything. A cell merged downwards stands in each of its rows."""
     with sheet._get_source() as source:
         merged_until, uncomputed = _merges_and_formulas(source)
@@ -88,7 +87,7 @@ def _rows(sheet: Any) -> _SheetRows:
             cells[column] = text
         for column, last in merged_until.get(number, ()):
             carried[column] = last, cells[column] if column < len(cells) else ""
-        yield number, cells
+        yield Record(number, cells)
 
 
 def _merges_and_formulas(source: IO[bytes]) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:
