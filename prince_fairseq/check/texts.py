@@ -1,28 +1,41 @@
 """Pairing a file of texts with the entries that they were written for."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from prince_fairseq.check.checker import MAX_CHARACTERS, MAX_TRIPLES, Findings, check_text, is_checkable
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Entry
+from prince_fairseq.store.outputs import Written, in_order_of
 
 
 def check_texts(
-    entries: Iterable[Entry], texts: Iterator[str], texts_file: str, wordings: Wordings | None, *, strict: bool
+    entries: Iterable[Entry], texts: Iterator[Written], texts_file: str, wordings: Wordings | None, *, strict: bool
 ) -> Iterator[tuple[Entry, Findings]]:
     """Check each entry against its text, which `texts_file` held. A skipped record's text is not checked."""
-    fix = "Give one line for each input, an empty one for no text; `prince read` shows the inputs."
-    count = 0
-    for count, entry in enumerate(entries, 1):
-        text = next(texts, None)
-        if text is None:
-            raise PrinceError(f"{texts_file}: ends after {count - 1:,} texts, before input {entry.id}. {fix}")
+    for count, (entry, text) in enumerate(_paired(iter(entries), texts, texts_file), 1):
         if not is_checkable(entry.triples, text):
             raise PrinceError(
                 f"{texts_file}, text {count:,}: input {entry.id} is over the limit of {MAX_TRIPLES} facts, or of "
                 f"{MAX_CHARACTERS:,} characters in its facts or its text. Check it in parts."
             )
         yield entry, check_text(entry.triples, text if entry.triples else "", wordings, strict=strict)
-    if any(text.strip() for text in texts):
-        raise PrinceError(f"{texts_file}: has more texts than the {count:,} inputs. {fix}")
+
+
+def _paired(entries: Iterator[Entry], texts: Iterator[Written], name: str) -> Iterator[tuple[Entry, str]]:
+    """Both stream, until a text's id is out of place. Then the rest are held, and paired by id."""
+    fix = "Give one line for each input, an empty one for no text; `prince read` shows the inputs."
+    count, is_sorted = 0, False
+    while entry := next(entries, None):
+        if (written := next(texts, None)) is None:
+            raise PrinceError(f"{name}: ends after {count:,} texts, before input {entry.id}. {fix}")
+        if written.id not in (None, entry.id) and not is_sorted:
+            rest = [entry, *entries]
+            held = in_order_of([one.id for one in rest], [written, *islice(texts, len(rest) - 1)], name)
+            entries, texts, is_sorted = iter(rest), chain(held, texts), True
+        else:
+            count += 1
+            yield entry, written.text
+    if any(written.text.strip() for written in texts):
+        raise PrinceError(f"{name}: has more texts than the {count:,} inputs. {fix}")

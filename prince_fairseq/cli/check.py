@@ -46,7 +46,9 @@ def run(args: argparse.Namespace) -> int:
     if args.html and args.html.resolve() in (Path(args.file).resolve(), Path(args.texts).resolve()):
         raise PrinceError(f"{args.html}: is an input, and --html would replace it. Choose another name.")
     wordings = load_wordings(args.wordings) if args.wordings else None
-    checked = check_texts(read_facts(args), read_texts(args.texts), args.texts, wordings, strict=args.strict)
+    checked = check_texts(
+        read_facts(args), read_texts(args.texts, args.encoding), args.texts, wordings, strict=args.strict
+    )
     texts = flagged = 0
     with new_report(args.html) if args.html else nullcontext() as report:
         for entry, found in tqdm(checked, unit=" texts", delay=3, leave=False, disable=sys.stdout.isatty() or None):

@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
         manifest = prepare_like(dataset_from(args), args.like, args.out, plans_from=plans_from)
     else:
         if "templates" in args:
-            settings["templates"] = read_templates(args.templates)
+            settings["templates"] = read_templates(args.templates, args.encoding)
         form = InputFormat(**settings)
         manifest = prepare(dataset_from(args), args.vocab, args.out, form, plans_from=plans_from, **options)
     print(json.dumps(manifest.counts, ensure_ascii=False) if args.json else describe(manifest, args.out))

@@ -53,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         threads=args.threads,
         device=args.device,
         templates=args.templates,
+        encoding=args.encoding,
         raw_names=args.raw_names,
     )
     results = verbalizer.stream(entry.triples for entry in ahead)

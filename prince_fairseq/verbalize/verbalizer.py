@@ -76,6 +76,7 @@ class Verbalizer:
         device: str = "cpu",
         templates: str | os.PathLike[str] | None = None,
         raw_names: bool = False,
+        encoding: str | None = None,
     ) -> None:
         for name, number, limit in (("beam", beam, _MAX_BEAM), ("threads", threads, _MAX_THREADS)):
             if number is not None and number not in range(1, limit + 1):
@@ -83,7 +84,7 @@ class Verbalizer:
         for name, choice in {"verbatim": verbatim, "precision": precision, "device": device}.items():
             if choice not in CHOICES[name]:
                 raise PrinceError(f"--{name} {choice}: not known. Choose from {', '.join(CHOICES[name])}.")
-        own_templates = {} if templates is None else read_templates(Path(templates))
+        own_templates = {} if templates is None else read_templates(Path(templates), encoding)
         self._templates = {**shipped_templates(), **own_templates}
         self._raw_names = raw_names
         self._wordings = Wordings()
