@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.wikitext.titles import normalize_title
 from prince_fairseq.store.files import read_lines
 from prince_preprocess._records import QID, Span
-from prince_preprocess._titles import normalize_title
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 _MAX_TERM_CHARACTERS = 200

@@ -9,12 +9,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.wikitext.titles import normalize_title
 from prince_fairseq.store.files import parse_json
 from prince_preprocess._records import QID, check_characters
 from prince_preprocess._streams import Piece, after_last, read_head, read_pieces
 from prince_preprocess._title_index import all_rows, check_index, is_index
 from prince_preprocess._title_table import table_pairs
-from prince_preprocess._titles import normalize_title
 from prince_preprocess._workers import progress_bar
 
 _PIECE_BYTES = 2**18

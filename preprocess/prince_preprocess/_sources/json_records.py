@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.wikitext.titles import decode_entities
 from prince_preprocess._records import QID, Counts, Span, check_characters, parse_corpus_record, stable_key, tidy_spans
 from prince_preprocess._sentences import Passage
 from prince_preprocess._sources.detokenize import detokenize
 from prince_preprocess._sources.shards import Document
-from prince_preprocess._titles import decode_entities
 from prince_preprocess._wikitext import Site
 
 _ANCHOR = re.compile(r'<a href="([^"<>]*)">([^<>]*)</a>([a-z]*)')

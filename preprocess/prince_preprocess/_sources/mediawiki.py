@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 from xml.parsers.expat import ErrorString
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.wikitext.titles import decode_entities, normalize_title
 from prince_preprocess._sources.shards import Document, Findings, Shard
 from prince_preprocess._streams import MAX_RECORD_BYTES, after_last, piece_size, read_head, read_pieces
-from prince_preprocess._titles import decode_entities, normalize_title
 from prince_preprocess._wikitext import MAX_DEPTH, Site, TooDeep, render
 
 MAX_PAGE_CHARACTERS = 4_000_000  # Twice what Wikipedia lets anyone save.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from prince_preprocess._wikitext.placeholders import GAP, HOLE, HOLE_END, HOLE_START, PRONUNCIATION, hole
+from prince_fairseq.facts.wikitext.placeholders import GAP, HOLE, HOLE_END, HOLE_START, PRONUNCIATION, hole
 
 _BREAK = "\n\n"
 # Tags whose content is not prose, and what takes their place.
@@ -12,7 +12,7 @@ _OPAQUE_TAGS = {
     **dict.fromkeys(("math", "chem", "ce", "hiero", "score", "syntaxhighlight", "source", "maplink"), hole()),
     **dict.fromkeys(("gallery", "imagemap", "timeline", "graph", "mapframe", "inputbox", "categorytree"), _BREAK),
     **dict.fromkeys(("table", "ul", "ol", "dl", "pre", "poem"), _BREAK),
-    "nowiki": GAP,
+    **dict.fromkeys(("nowiki", "s", "del", "strike"), GAP),
 }
 _OPENING = re.compile(rf"<(?:!--|({'|'.join(_OPAQUE_TAGS)})(?:[\s/][^<>]*)?>)", re.IGNORECASE | re.ASCII)
 _CLOSING = {name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in _OPAQUE_TAGS}
@@ -53,7 +53,7 @@ def remove_opaque(text: str) -> str:
     return "".join(parts)
 
 
-def remove_files(text: str, file_link: re.Pattern[str]) -> str:
+def remove_files(text: str, file_link: re.Pattern[str], within_a_line: str = hole()) -> str:
     """Take out pictures with their captions, which may hold links. One that is never closed takes its paragraph."""
     parts: list[str] = []
     done = limit = 0
@@ -68,7 +68,7 @@ def remove_files(text: str, file_link: re.Pattern[str]) -> str:
                 end = pair.end()
                 break
         stands_for_a_word = text[start - 1 : start] in (" ", "(") and not _FLOATING.search(text, start, end)
-        parts += text[done:start], hole() if stands_for_a_word else GAP
+        parts += text[done:start], within_a_line if stands_for_a_word else GAP
         done = end
     parts.append(text[done:])
     return "".join(parts)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from prince_preprocess._titles import normalize_title
-from prince_preprocess._wikitext.placeholders import GAP, LINK_END, LINK_START, LINK_TARGET
+from prince_fairseq.facts.wikitext.placeholders import GAP, LINK_END, LINK_START, LINK_TARGET
+from prince_fairseq.facts.wikitext.titles import normalize_title
 
 _FILE, _CATEGORY = 6, 14
 # Valid on every wiki, whatever its own names are.

@@ -3,6 +3,7 @@
 import re
 
 Arguments = dict[int | str, str]  # A template's arguments: by name, and by position from 1.
+IN_FIELD = "|"  # Among them in an infobox. No page can give an argument this name.
 
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -36,12 +37,12 @@ _UNIT_ALIASES = {
     **{"C-change": "C", "F-change": "F", "mi/h": "mph", "meters": "m", "metres": "m"},
 }
 _RANGE_WORDS = {
-    **{"-": "–", "–": "–", "to(-)": " to ", "and(-)": " and ", "x": " by ", "×": " by ", "+/-": " ± "},
-    **{word: f" {word} " for word in ("to", "and", "or", "by", "±")},
+    **{"-": "–", "–": "–", "to(-)": " to ", "and(-)": " and ", "+/-": " ± "},
+    **{word: f" {word} " for word in ("to", "and", "or", "by", "x", "×", "±")},
 }
 _SCALES = dict(zip(("e3", "e6", "e9", "e12", *"kMGT"), ("thousand", "million", "billion", "trillion") * 2, strict=True))
 _SCALED = re.compile(r"(e[369]|e12|[kMGT](?=oilbbl|cuft|USgal))(.+)")
-_NUMBER = re.compile(r"([-−+]?)([0-9][0-9,]{0,30})?(\.[0-9]{1,30})?")
+_NUMBER = re.compile(r"([-−+]?)([0-9][0-9,]{0,30})?(\.[0-9]{1,30}|\+?[0-9]{0,9}/[0-9]{1,9})?")
 
 
 def _read_units() -> dict[str, tuple[str, str, str]]:
@@ -62,7 +63,7 @@ def number(written: str) -> str:
     if not parts or not (parts[2] or parts[3]):
         raise ValueError(written)
     whole = f"{int(parts[2].replace(',', '')):,}" if parts[2] else "0"
-    return parts[1].replace("-", "−") + whole + (parts[3] or "")
+    return parts[1].replace("-", "−") + whole + (parts[3] or "").replace("+", " ")
 
 
 def convert(arguments: Arguments) -> str:
@@ -74,17 +75,21 @@ def convert(arguments: Arguments) -> str:
         amount += _RANGE_WORDS[arguments[position]] + number(arguments[position + 1])
         position += 2
     text = _with_unit(amount, arguments[position], arguments)
-    if arguments.get(position + 2) in _UNITS and arguments.get(position + 1, "")[:1].isdigit():  # 6 feet 2 inches
-        text += " " + _with_unit(number(arguments[position + 1]), arguments[position + 2], arguments)
+    while position + 2 in arguments and arguments.get(position + 1, "")[:1].isdigit():  # 6 feet 2 inches
+        position += 2
+        text += " " + _with_unit(number(arguments[position - 1]), arguments[position], arguments)
     return text.replace("metre", "meter").replace("litre", "liter") if arguments.get("sp") == "us" else text
 
 
 def _with_unit(amount: str, code: str, arguments: Arguments) -> str:
     if scaled := _SCALED.fullmatch(code):
         amount, code = f"{amount} {_SCALES[scaled[1]]}", scaled[2]
+    if code not in _UNITS and IN_FIELD in arguments:  # Among other symbols, a code will do.
+        return f"{amount} {code}"
     singular, plural, symbol = _UNITS[code]
     if arguments.get("abbr") in ("on", "in", "yes") or singular == symbol:
         return f"{amount} {symbol}"
+    amount = re.sub(" [x×] ", " by ", amount)
     style = arguments.get("adj") or arguments.get("sing")
     if style == "on":
         return f"{amount} {singular}".replace(" ", "-")
@@ -93,7 +98,7 @@ def _with_unit(amount: str, code: str, arguments: Arguments) -> str:
     return f"{amount} {singular if amount == '1' else plural}"
 
 
-def date(arguments: Arguments, day_first: bool = False) -> str:
+def date(arguments: Arguments) -> str:
     """Year, month and day, of which the last two may be missing."""
     year, month, day = arguments[1], arguments.get(2, ""), arguments.get(3, "")
     if not month:
@@ -103,6 +108,6 @@ def date(arguments: Arguments, day_first: bool = False) -> str:
     if not day:
         return f"{month} {year}"
     style = arguments.get("df", "").lower()
-    if style not in ("us", "n", "no") and (day_first or style):
+    if style not in ("", "us", "n", "no"):
         return f"{int(day)} {month} {year}"
     return f"{month} {int(day)}, {year}"

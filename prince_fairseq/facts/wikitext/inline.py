@@ -1,27 +1,23 @@
-"""From paragraphs with their links rendered to plain text with character offsets."""
+"""From a line with its templates and links rendered to plain text, in which only links and holes are marked."""
 
 import re
-from collections.abc import Sequence
-from itertools import accumulate
 
-from prince_preprocess._records import Span
-from prince_preprocess._sentences import Passage
-from prince_preprocess._titles import decode_entities
-from prince_preprocess._wikitext.placeholders import (
+from prince_fairseq.facts.wikitext.placeholders import (
     GAP,
-    HOLE,
     HOLE_END,
     HOLE_START,
+    LINK,
     LINK_END,
     LINK_START,
     LINK_TARGET,
     PRONUNCIATION,
     hole,
 )
+from prince_fairseq.facts.wikitext.titles import decode_entities
 
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*(?: ([^\[\]\n]*))?\]")
 _FORMATTING_TAG = re.compile(
-    r"<(?:/?(?:b|i|u|s|em|strong|small|big|span|font|tt|code|var|cite|abbr|kbd|samp|dfn|bdi|ins|del|strike|mark|time"
+    r"<(?:/?(?:b|i|u|em|strong|small|big|span|font|tt|code|var|cite|abbr|kbd|samp|dfn|bdi|ins|mark|time"
     r"|wbr|section|noinclude|onlyinclude)|/?(br)|/?(q))(?:[\s/][^<>\n]*)?>",
     re.IGNORECASE,
 )
@@ -39,8 +35,6 @@ _YEAR = re.compile(rf"(?<![0-9{LINK_TARGET}])[0-9]{{3,4}}")
 _HOLE = f"{HOLE_START}[^\x01-\x07]*{HOLE_END}"
 # Right behind a sentence's full stop, an unknown template is a footnote of some kind.
 _FOOTNOTE = re.compile(rf"""([.!?]["”)]?)(?:{_HOLE})+(?= [A-Z"“{LINK_START}]|$)""")
-_LINK = re.compile(f"{LINK_START}([^{LINK_START}{LINK_TARGET}{LINK_END}]*){LINK_TARGET}([0-9]+){LINK_END}")
-_HOLE_WORD = "Some\x08thing"  # Lets the splitter see a sentence that starts or ends with a hole. No page can spell it.
 
 
 def _shift(tag: re.Match[str]) -> str:
@@ -84,11 +78,11 @@ def _without_pronunciations(parenthesis: re.Match[str]) -> str:
 
 
 def _trim_label(link: re.Match[str]) -> str:
-    before, after = " " * link[1].startswith(" "), " " * link[1].endswith(" ")
+    before, after = (" " if edge == " " else "" for edge in (link[1][:1], link[1][-1:]))
     return f"{before}{LINK_START}{link[1].strip()}{LINK_TARGET}{link[2]}{LINK_END}{after}"
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     if "[" in text:
         text = _EXTERNAL_LINK.sub(lambda link: link[1] or GAP, text)
     if PRONUNCIATION in text:
@@ -111,27 +105,6 @@ def _plain(text: str) -> str:
     if HOLE_START in text:
         text = _FOOTNOTE.sub(r"\1", text)
     if f"{LINK_START} " in text or f" {LINK_TARGET}" in text:
-        text = _LINK.sub(_trim_label, text)
+        text = LINK.sub(_trim_label, text)
         text = " ".join(text.split())
     return text
-
-
-def to_passage(paragraph: str, titles: Sequence[str]) -> Passage:
-    text = _plain(paragraph)
-    names = HOLE.findall(text) if HOLE_START in text else []
-    if names:
-        text = HOLE.sub(_HOLE_WORD, text)
-    parts = _LINK.split(text)  # Text, label, the number of its title, text, ...
-    numbers = parts[2::3]
-    del parts[2::3]
-    ends = list(accumulate(map(len, parts)))
-    spans = [
-        Span(start, end, titles[int(number)])
-        for start, end, number in zip(ends[::2], ends[1::2], numbers, strict=False)
-        if start < end
-    ]
-    text = "".join(parts)
-    if not names:
-        return Passage(text, spans)
-    holes = [(word.start(), name) for word, name in zip(re.finditer(_HOLE_WORD, text), names, strict=True)]
-    return Passage(text, spans, holes)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from prince_preprocess._wikitext.placeholders import GAP, PRONUNCIATION, hole
-from prince_preprocess._wikitext.quantities import Arguments, convert, date, number
+from prince_fairseq.facts.wikitext.placeholders import GAP, PRONUNCIATION, hole
+from prince_fairseq.facts.wikitext.quantities import IN_FIELD, Arguments, convert, date, number
 
 MAX_DEPTH = 40
 
@@ -29,9 +29,10 @@ _SILENT = _names("""
     anchor, anchors, clear, -, clear left, clear right, flagicon, flag icon, nowrap begin, nowrap end, inflation-fn,
     inflation/fn, short description, main, main article, see also, further, about, for, other uses, redirect, dablink,
     hatnote, distinguish, toc left, toc right, toc limit, tocleft, tocright, good article, featured article, pp,
-    italic title, defaultsort, displaytitle, taxobox, speciesbox, automatic taxobox, chembox, multiple image, reflist
+    italic title, defaultsort, displaytitle, taxobox, speciesbox, automatic taxobox, chembox, multiple image, reflist,
+    flagdeco, increase, decrease, steady
 """)
-_SILENT_FAMILIES = re.compile(r"infobox|use \w+ (?:dates|english)$|pp-|.*[ -]inline$")
+_SILENT_FAMILIES = re.compile(r"efn|use \w+ (?:dates|english)$|pp-|.*[ -]inline$")
 _PRONUNCIATIONS = re.compile(r"ipac?(?:-[a-z-]+|eng)?$|respell$|pron(?:-en|eng|unciation|ounced)?$|audio(?:-[a-z]+)?$")
 _FIXED = {
     **dict.fromkeys(_names("nbsp, sp, space, spaces, thinsp, nbs, br, break"), " "),
@@ -45,8 +46,9 @@ _FIXED = {
 _WRAPPERS = _names("""
     nowrap, nobr, nobreak, small, smaller, big, large, larger, em, strong, var, mvar, math, sc, smallcaps, small caps,
     unicode, polytonic, nq, nastaliq, abbr, tooltip, noitalic, nobold, not a typo, proper name, as written, vanchor,
-    visible anchor, citation needed span, cns, date, code, mono, vr
+    visible anchor, citation needed span, cns, date, code, mono, vr, flag, flagcountry, flagu, url
 """)
+_EVENTS = _names("birth, death, start, end, release")
 _LANGUAGES = dict(
     entry.split(" ", 1)
     for entry in _names("""
@@ -74,7 +76,7 @@ def _as_of(arguments: Arguments) -> str:
     if "alt" in arguments:
         return arguments["alt"]
     words = "" if arguments.get("bare") else "Since " if arguments.get("since") else "As of "
-    parts = arguments.get("pre"), date(arguments, day_first=True)
+    parts = arguments.get("pre"), date({"df": "y", **arguments})
     return (words.lower() if arguments.get("lc") else words) + " ".join(filter(None, parts)) + arguments.get("post", "")
 
 
@@ -131,12 +133,27 @@ def _coordinates(arguments: Arguments) -> str:
     return GAP
 
 
+def _marriage(arguments: Arguments) -> str:
+    start, end = arguments.get(2), arguments.get(3)
+    years = f"{start}–{end}" if start and end else f"until {end}" if end else start
+    return f"{arguments[1]} (married {years})" if years else arguments[1]
+
+
+def _film_date(arguments: Arguments) -> str:
+    if 5 in arguments:
+        raise ValueError("several dates")
+    return date(arguments)
+
+
 _RENDERERS: dict[str, Callable[[Arguments], str]] = {
     **dict.fromkeys(_WRAPPERS, lambda given: given.get("text") or given[1]),
     **dict.fromkeys(_names("lang, rtl-lang, transl, transliteration, script"), _last),
-    **dict.fromkeys(
-        _names("birth date, death date, birth date and age, death date and age, start date, end date"), date
-    ),
+    "native name": lambda given: given[2],
+    "marriage": _marriage,
+    **{f"{event} date{age}": date for event in _EVENTS for age in ("", " and age")},
+    **{f"{event} year{age}": lambda given: given[1] for event in _EVENTS for age in ("", " and age")},
+    **dict.fromkeys(_names("bda, dda"), date),
+    "film date": _film_date,
     **dict.fromkeys(_names("frac, fraction, sfrac"), _fraction),
     **dict.fromkeys(_names("ill, interlanguage link, interlanguage link multi"), _other_language_link),
     **dict.fromkeys(
@@ -163,19 +180,21 @@ _RENDERERS: dict[str, Callable[[Arguments], str]] = {
     "music": lambda given: {"flat": "♭", "sharp": "♯", "natural": "♮"}[given[1].lower()],
     "coord": _coordinates,
 }
+_LIST = re.compile(r"(?:plain|flat|unbulleted|bulleted|collapsible|h) ?list|ubl|ublist")
+_FIELD_STYLE: Arguments = {IN_FIELD: "yes", "abbr": "on", "df": "yes"}
 _BRACES = re.compile(r"(\{\{|\}\})")
-_ARGUMENT_MARKS = re.compile(r"(\[\[|\]\]|\|)")
-_NAMED = re.compile(r"([^=\[<]*)=(.*)", re.DOTALL)
+_ARGUMENT_MARKS = re.compile(r"(\[\[|\]\]|\{\{|\}\}|\|)")
+_NAMED = re.compile(r"([^=\[<{]*)=(.*)", re.DOTALL)
 _FRACTION = re.compile(r"[0-9]+/")
 _BOX_LINES = 3
 
 
-def _arguments(body: str) -> Arguments:
+def read_arguments(body: str) -> Arguments:
     pieces: list[list[str]] = [[]]
-    open_links = 0
+    depth = 0
     for part in _ARGUMENT_MARKS.split(body):
-        open_links = max(0, open_links + (part == "[[") - (part == "]]"))
-        if part == "|" and not open_links:
+        depth = max(0, depth + (part in ("[[", "{{")) - (part in ("]]", "}}")))
+        if part == "|" and not depth:
             pieces.append([])
         else:
             pieces[-1].append(part)
@@ -191,31 +210,35 @@ def _arguments(body: str) -> Arguments:
     return {name: value for name, value in arguments.items() if value}
 
 
-def _render(call: str) -> str:
+def _render(call: str, in_field: bool) -> str:
     head, _, body = call.partition("|")
     name = " ".join(head.replace("_", " ").lower().split()).removeprefix("template:").rstrip("?")
     if ":" in name and name not in _FIXED:  # {{formatnum:1000}}
         name, body = name.partition(":")[0], call.partition(":")[2]
+    if in_field and name in ("·", "dot"):
+        return "\n"
+    if in_field and _LIST.fullmatch(name):
+        return "".join(f"\n{item}" for key, item in read_arguments(body).items() if isinstance(key, int)) + "\n"
     if name in _FIXED:
         return _FIXED[name]
     try:
         if name in _RENDERERS:
-            return _RENDERERS[name](_arguments(body))
+            return _RENDERERS[name](read_arguments(body) | (_FIELD_STYLE if in_field else {}))
         if name.startswith("lang-"):
-            arguments = _arguments(body)
+            arguments = read_arguments(body)
             return _foreign(name[5:], arguments.get("text") or arguments[1], arguments)
     except (KeyError, ValueError):
         return hole(name)
     if _PRONUNCIATIONS.match(name):
         return PRONUNCIATION
-    if _SILENT_FAMILIES.match(name):
+    if _SILENT_FAMILIES.match(name) or name.startswith("cite " if in_field else "infobox"):
         return GAP
     # A template written over several lines is a box, even when the text starts right behind its braces.
     return f"{hole(name)}\n{GAP}" if call.endswith("\n") and call.count("\n") >= _BOX_LINES else hole(name)
 
 
-def expand_templates(text: str) -> str:
-    """Render from the inside out. Braces that pair with nothing stay, and later cost their sentence."""
+def expand_templates(text: str, in_field: bool = False) -> str:
+    """Render from the inside out, for prose or for an infobox's field. Braces that pair with nothing stay."""
     outer: list[list[str]] = []
     parts: list[str] = []
     for part in _BRACES.split(text):
@@ -225,7 +248,7 @@ def expand_templates(text: str) -> str:
             outer.append(parts)
             parts = []
         elif part == "}}" and outer:
-            rendered = _render("".join(parts))
+            rendered = _render("".join(parts), in_field)
             parts = outer.pop()
             if parts[-1][-1:].isdigit() and _FRACTION.match(rendered):
                 parts.append(" ")  # 4{{frac|1|2}} must not read 41/2.

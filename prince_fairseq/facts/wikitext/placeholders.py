@@ -10,6 +10,7 @@ HOLE_START, HOLE_END = "\x04", "\x05"  # Around the name of the template that wa
 PRONUNCIATION = "\x06"  # Can be left out of a parenthesis; anywhere else it is a hole.
 GAP = "\x07"  # Something that a sentence does not miss, such as a footnote.
 HOLE = re.compile(f"{HOLE_START}([^\x01-\x07]*){HOLE_END}")
+LINK = re.compile(f"{LINK_START}([^{LINK_START}{LINK_TARGET}{LINK_END}]*){LINK_TARGET}([0-9]+){LINK_END}")
 
 _NOT_IN_NAMES = re.compile(r"[^\w #/+-]+")
 
