@@ -14,6 +14,7 @@ import yaml
 
 from commands import ROOT, prince, run
 from fairseq_commands import SAMPLE, recipe
+from prince_fairseq.store.vocabulary import BOS, EOS
 
 FOLDER = ROOT / "examples" / "experiments"
 # A stand-in for a recipe: template sentences, of which a row and a seed lose the first few.
@@ -157,7 +158,7 @@ def test_the_probe_counts_what_greedy_decoding_writes(tmp_path):
     recipe("pretrain.sh", data, checkpoint.parent, *flags, UPDATES=40, LR=3e-3, UPDATE_TOKENS=256, OBJECTIVE="mass")
 
     probe = runpy.run_path(str(FOLDER / "probe.py"))
-    model = probe["load_model"](data, checkpoint)
+    model, settings = probe["load_model"](data, checkpoint)
     vocabulary = probe["load_vocabulary"](data)
     sentences = probe["Sentences"](data, "train", vocabulary, probe["NoiseSettings"](), 1)
     exact = []
@@ -165,10 +166,12 @@ def test_the_probe_counts_what_greedy_decoding_writes(tmp_path):
         (tokens,), (marks,) = sentences.clean(np.array([index]))
         places = np.flatnonzero(probe["one_entity"](marks, index))
         source = torch.tensor(tokens[None]).index_fill(1, torch.tensor(places), vocabulary.mask_id)
-        written = [tokens[places[0] - 1]]
+        written = [EOS, BOS, tokens[places[0] - 1]]
         for step in range(1, len(places) + 1):
-            logits, _ = model(source, None, torch.tensor([written]), torch.tensor(places[None, :step]))
+            logits, _ = model(source, None, torch.tensor([written]), torch.tensor([[0, 1, *places[:step]]]))
             written.append(logits[0, -1].argmax().item())
-        exact.append(written[1:] == tokens[places].tolist())
+        exact.append(written[3:] == tokens[places].tolist())
     assert 0 < sum(exact) < len(exact)
-    assert probe["probe"](model, data, "train", 1000)["own_tokens"]["mean"] == pytest.approx(100 * np.mean(exact))
+    assert probe["probe"](model, settings, data, "train", 1000)["own_tokens"]["mean"] == pytest.approx(
+        100 * np.mean(exact)
+    )

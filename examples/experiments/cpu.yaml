@@ -83,10 +83,6 @@ configurations:
     <<: *fine-tuning
     command: INIT=$BART bash examples/experiment.sh "$ENRICHED" "$OUT" --order dfs --plan order-text --lexicalize tagged
 
-  dev-bart:
-    <<: *fine-tuning
-    command: SPLIT=dev INIT=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
-    texts: null
   dev-slower:
     <<: *fine-tuning
     command: SPLIT=dev INIT=$NOT_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
@@ -96,24 +92,38 @@ configurations:
     command: SPLIT=dev INIT=$NOT_NOISED_FASTER VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
     texts: null
 
-  noise-entity:
-    <<: *fine-tuning
-    command: INIT=$ENTITY_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
-    seeds: [1, 2]
-  noise-common:
-    <<: *fine-tuning
-    command: INIT=$COMMON_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
-    seeds: [1, 2]
   noise-none:
     <<: *fine-tuning
     command: INIT=$NOT_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
-    seeds: [1, 2]
-  probe-entity:
-    command: python examples/experiments/probe.py "$CORPUS" "$ENTITY_NOISED/checkpoint_last.pt"
-  probe-common:
-    command: python examples/experiments/probe.py "$CORPUS" "$COMMON_NOISED/checkpoint_last.pt"
+    seeds: [1, 2, 3]
+  noise-common:
+    <<: *fine-tuning
+    command: INIT=$COMMON_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+  noise-entity:
+    <<: *fine-tuning
+    command: INIT=$ENTITY_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+    seeds: [1, 2, 3]
+  noise-sentence:
+    <<: *fine-tuning
+    command: INIT=$SENTENCE_NOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+  noise-bart:
+    <<: *fine-tuning
+    command: INIT=$BART_DENOISED VOCAB=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+  noise-fine-tuning:
+    <<: *fine-tuning
+    command: TRAIN_FLAGS="$TRAIN_FLAGS --decoder-noise entity" INIT=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
+  probe-untouched:
+    command: python examples/experiments/probe.py "$CORPUS" "$BART/model.pt" --sentences 500
+  probe-bart:
+    command: python examples/experiments/probe.py "$CORPUS" "$BART_DENOISED/checkpoint_last.pt" --sentences 500
   probe-none:
-    command: python examples/experiments/probe.py "$CORPUS" "$NOT_NOISED/checkpoint_last.pt"
+    command: python examples/experiments/probe.py "$CORPUS" "$NOT_NOISED/checkpoint_last.pt" --sentences 500
+  probe-common:
+    command: python examples/experiments/probe.py "$CORPUS" "$COMMON_NOISED/checkpoint_last.pt" --sentences 500
+  probe-entity:
+    command: python examples/experiments/probe.py "$CORPUS" "$ENTITY_NOISED/checkpoint_last.pt" --sentences 500
+  probe-sentence:
+    command: python examples/experiments/probe.py "$CORPUS" "$SENTENCE_NOISED/checkpoint_last.pt" --sentences 500
 
   best:
     command: prince verbalize "$WEBNLG_2017" --model "$BEST_MODEL/model" --no-guard >"$OUT/texts.txt" &&
@@ -153,14 +163,35 @@ tables:
       templates: 3.30 / 1.77 / 4.97
       docred: 3.71 / 2.2 / 5.35
       dfs-plan-templates: 2.48 / 1.81 / 3.21
+  prince-rate:
+    rows: {dev-slower: "Rate 3e-5, 10 warm-up updates", dev-faster: "Rate 1e-4, 30 warm-up updates"}
+    columns: {Dev BLEU: all.bleu, Dev slot error rate: all.ser}
   prince-bleu:
     data: ENRICHED
     metric: bleu
-    rows: {noise-none: No noise, noise-common: Common noise, noise-entity: Entity noise, baseline: BART alone}
+    rows: &prince
+      baseline: BART alone
+      noise-bart: BART's denoising
+      noise-none: No noise
+      noise-common: Common noise
+      noise-entity: Entity noise
+      noise-sentence: Entity noise, whole sentence
+      noise-fine-tuning: Entity noise in fine-tuning alone
     reported: {noise-none: "65.84", noise-common: "65.21", noise-entity: "66.86", baseline: "64.61"}
+  prince-ser:
+    data: ENRICHED
+    metric: ser
+    rows: *prince
   prince-probe:
-    rows: {probe-none: No noise, probe-common: Common noise, probe-entity: Entity noise}
+    rows:
+      probe-untouched: Untouched bart-base
+      probe-bart: BART's denoising
+      probe-none: No noise
+      probe-common: Common noise
+      probe-entity: Entity noise
+      probe-sentence: Entity noise, whole sentence
     columns:
+      Bits: bits
       Trained on, fed its own tokens: train.own_tokens
       Trained on, fed masks: train.masks
       Held out, fed its own tokens: valid.own_tokens

@@ -11,6 +11,50 @@ _EXAMPLE = [Triple("Ada_Lovelace", "birthPlace", "London"), Triple("London", "co
 
 
 def model_card(manifest: Manifest, config: Mapping[str, Any]) -> str:
+    size = (
+        f"{manifest.counts['parameters']:,} parameters; "
+        f"{config['encoder_layers']}+{config['decoder_layers']} layers, {config['d_model']} wide"
+    )
+    return (_fine_tuned if "input_format" in manifest.settings else _pretrained)(manifest, size)
+
+
+def _pretrained(manifest: Manifest, size: str) -> str:
+    objective = manifest.settings.get("pretraining", {})
+    flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in objective.items())
+    return f"""---
+library_name: transformers
+tags: [bart, prince-fairseq]
+---
+
+# A pre-trained BART
+
+Exported with prince-fairseq. It has not been fine-tuned, so it does not write texts from facts.
+
+| | |
+|---|---|
+| Size | {size} |
+| Training | {manifest.counts["updates"]:,} updates{f" of `--task prince_denoising {flags}`" if flags else ""} |
+
+## Use
+
+Fine-tune it with `prince train DATA --from PATH --out DIR`, or as any BART:
+
+```python
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+tokenizer, model = AutoTokenizer.from_pretrained("PATH"), AutoModelForSeq2SeqLM.from_pretrained("PATH")
+```
+
+## Limits
+
+PRINCE gives the encoder one `<mask>` for each masked token. With `--target fragment` the decoder learns to write only
+those tokens, at their own positions, which transformers' `generate` does not do.
+
+The licences of the corpus and of the starting weights bear on this model.
+"""
+
+
+def _fine_tuned(manifest: Manifest, size: str) -> str:
     form = InputFormat.from_json(manifest.settings["input_format"])
     counts, generation = manifest.counts, manifest.settings["generation"]
     dataset = " ".join(manifest.settings["dataset"].replace("`", "'").replace("|", " ").split())
@@ -27,8 +71,7 @@ Fine-tuned and exported with prince-fairseq.
 
 | | |
 |---|---|
-| Size | {counts["parameters"]:,} parameters; {config["encoder_layers"]}+{config["decoder_layers"]} layers, \
-{config["d_model"]} wide |
+| Size | {size} |
 | Training | {counts["updates"]:,} updates on {counts["training_pairs"]:,} pairs from `{dataset}` |
 | Input | order `{form.order}`, plan `{form.plan}`, lexicalize `{form.lexicalize}` |
 | Largest input | {form.max_triples} facts, {generation["max_length"]} tokens |

@@ -9,6 +9,7 @@ Our checkpoints keep the model's flags in `cfg["model"]`, and in `task_state`:
 """
 
 import argparse
+import os
 import pickle
 import re
 import zipfile
@@ -22,7 +23,8 @@ import torch
 
 from prince_fairseq.denoising.noise import NoiseSettings
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.store.vocabulary import Vocabulary
+from prince_fairseq.store.manifest import MANIFEST_NAME
+from prince_fairseq.store.vocabulary import Vocabulary, load_vocabulary, vocabulary_from_files
 
 
 def allow_plain_values() -> None:
@@ -69,10 +71,28 @@ def model_flags(state: dict[str, Any]) -> dict[str, Any]:
     return dict(vars(flags) if isinstance(flags, argparse.Namespace) else flags)
 
 
+def _task_flags(state: dict[str, Any]) -> dict[str, Any]:
+    flags = state.get("args") or state["cfg"].get("task") or {}
+    return dict(vars(flags) if isinstance(flags, argparse.Namespace) else flags)
+
+
+def vocabulary_of(state: dict[str, Any], path: Path) -> Vocabulary:
+    """fairseq's own tasks store none, so for those it is that of the data folder."""
+    if files := (state.get("task_state") or {}).get("vocabulary_files"):
+        return vocabulary_from_files(files, str(path))
+    folder = Path(str(_task_flags(state).get("data")).split(os.pathsep)[0])
+    if not (folder / MANIFEST_NAME).is_file():
+        raise PrinceError(
+            f"{path}: holds no vocabulary, and its data folder is gone or not ours. "
+            "Run `prince import` on it with --vocab, and give the model.pt that this writes."
+        )
+    return load_vocabulary(folder)
+
+
 def pretraining_settings(state: dict[str, Any]) -> NoiseSettings | None:
     """The objective of the run that saved the checkpoint, if its task was `prince_denoising`."""
-    task = (state.get("cfg") or {}).get("task")
-    if not isinstance(task, dict) or task.get("_name") != "prince_denoising":
+    task = _task_flags(state)
+    if task.get("_name") != "prince_denoising":
         return None
     own = state.get("task_state") or {}
     start, target = own.get("decoder_start", "mass"), own.get("target", "fragment")

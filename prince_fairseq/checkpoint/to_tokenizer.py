@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+from tokenizers import AddedToken, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
 from prince_fairseq.store.vocabulary import BOS, EOS, MASK_PIECE, SPECIAL_PIECES, Vocabulary
 
@@ -31,11 +31,11 @@ def _sentencepiece(ids: dict[str, int]) -> Tokenizer:
     return tokenizer
 
 
-def write_tokenizer(folder: Path, vocabulary: Vocabulary, max_length: int) -> None:
+def write_tokenizer(folder: Path, vocabulary: Vocabulary, max_length: int, *, reads_masks: bool) -> None:
     ids = {piece: token for token, piece in enumerate(vocabulary.pieces)}
     merges = vocabulary.files.get("merges.txt")
     tokenizer = _sentencepiece(ids) if merges is None else _byte_level(ids, merges)
-    tokenizer.add_special_tokens([*SPECIAL_PIECES, MASK_PIECE])
+    tokenizer.add_special_tokens([*SPECIAL_PIECES, AddedToken(MASK_PIECE, lstrip=reads_masks)])
     tokenizer.post_processor = processors.TemplateProcessing(
         single="<s> $A </s>", special_tokens=[("<s>", BOS), ("</s>", EOS)]
     )
@@ -47,6 +47,6 @@ def write_tokenizer(folder: Path, vocabulary: Vocabulary, max_length: int) -> No
         "model_max_length": max_length,
         "model_input_names": ["input_ids", "attention_mask"],
         "clean_up_tokenization_spaces": False,
-        "split_special_tokens": True,  # A `<mask>` in a value stays text, as in training.
+        "split_special_tokens": not reads_masks,  # A `<mask>` in a value stays text, as in fine-tuning.
     }
     (folder / "tokenizer_config.json").write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")

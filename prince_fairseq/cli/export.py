@@ -1,4 +1,4 @@
-"""`prince export`: turn a fine-tuned checkpoint into a self-contained model folder."""
+"""`prince export`: turn a checkpoint into a self-contained model folder."""
 
 import argparse
 from pathlib import Path
@@ -21,4 +21,5 @@ def run(args: argparse.Namespace) -> None:
 
     checkpoint = args.checkpoint / "checkpoint_best.pt" if args.checkpoint.is_dir() else args.checkpoint
     manifest = export_model(checkpoint, args.out, load_wordings(args.wordings) if args.wordings else None)
-    print(f"{args.out}: {manifest.counts['parameters']:,} parameters. Try: prince verbalize FILE --model {args.out}")
+    use = "verbalize FILE --model" if "input_format" in manifest.settings else "train FILE --out DIR --from"
+    print(f"{args.out}: {manifest.counts['parameters']:,} parameters. Try: prince {use} {args.out}")

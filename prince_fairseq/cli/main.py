@@ -20,7 +20,7 @@ _COMMANDS = {
     "preview": "show what the model will see",
     "score": "score generated texts under a named protocol",
     "compare": "put systems side by side, with significance",
-    "export": "turn a fine-tuned checkpoint into a self-contained model folder",
+    "export": "turn a checkpoint into a self-contained model folder",
     "verbalize": "turn your facts into text",
     "check": "find what texts leave out of their facts, and what they add",
 }

@@ -31,7 +31,13 @@ class Engine:
     def __init__(
         self, folder: Path, *, beam: int | None, precision: str, shortlist: bool, threads: int | None, device: str
     ) -> None:
-        settings = Manifest.read(folder, "exported").settings
+        manifest = Manifest.read(folder, "exported", "model")
+        settings = manifest.settings
+        if manifest.kind == "model" or ("generation" in settings and "training_pairs" not in manifest.counts):
+            raise PrinceError(
+                f"{folder}: is a pre-trained model, and has not been fine-tuned to write texts from facts. "
+                f"Fine-tune it first: prince train FACTS_WITH_TEXTS --from {folder} --out DIR"
+            )
         try:
             self.input_format = InputFormat.from_json(settings["input_format"])
             self._max_length = int(settings["generation"]["max_length"])
