@@ -67,6 +67,7 @@ class Protocol:
     references: int | None = None
     cased: bool = False  # For chrF++.
     infobox: bool = False  # PARENT takes a fact to be its value alone, since all share one subject.
+    ter_tokens: str | None = None  # By default, PARENT's.
 
 
 PROTOCOLS = {
@@ -77,7 +78,7 @@ PROTOCOLS = {
         Protocol("webnlg2017", "symbols-lower-ascii", "symbols-lower-ascii", "symbols-lower-ascii", references=3),
         Protocol("ukp", "symbols-lower", "symbols-lower", "symbols-lower", references=3),
         Protocol("wikibio", "spaces-lower", "spaces-lower", "spaces-lower", references=1, infobox=True),
-        Protocol("sacrebleu", "13a", "13a-lower", "13a-lower", smoothing="exp", cased=True),
+        Protocol("sacrebleu", "13a", "13a-lower", "13a-lower", smoothing="exp", cased=True, ter_tokens="spaces-lower"),
     ]
 }
 
