@@ -47,7 +47,7 @@ def _files(systems: list[str]) -> dict[str, list[Path]]:
 
 def run(args: argparse.Namespace) -> None:
     files = _files(args.systems)
-    gold = load_gold(dataset_from(args), args.split)
+    gold = load_gold(dataset_from(args), args.split, args.pairs)
     systems = read_systems(gold, files)
     seed = abs(args.seed)
     if args.write_sheet:

@@ -11,10 +11,18 @@ from prince_fairseq.metrics.tables import score_table
 
 
 def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--split", default="test", help="train, dev or test (default: %(default)s)")
+    parser.add_argument(
+        "--split", default="test", help="train, dev or test (the default); for a pooled model's plans, test-plans"
+    )
     parser.add_argument("--protocol", choices=PROTOCOLS, help="default: the one that is usual for DATASET")
     parser.add_argument(
         "--metrics", nargs="+", metavar="METRIC", help=f"among {', '.join(LABELS)} (default: all that apply)"
+    )
+    parser.add_argument(
+        "--pairs",
+        type=Path,
+        metavar="DIR",
+        help="the prepared folder that was decoded: gives plan accuracy, and marks unseen scores that used templates",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -27,12 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_dataset_arguments(parser)
     parser.add_argument("hypotheses", type=Path, metavar="HYP", help="a text a line, or fairseq-generate's output")
     add_scoring_arguments(parser)
-    parser.add_argument(
-        "--pairs",
-        type=Path,
-        metavar="DIR",
-        help="the prepared folder that was decoded: gives plan accuracy, and marks unseen scores that used templates",
-    )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -29,3 +29,5 @@ class Entry:
     triples: tuple[Triple, ...]
     references: tuple[Reference, ...] = ()
     category: str | None = None
+    # Where the publisher divides the test set: "seen", "unseen_entities", or "unseen" for new categories.
+    part: str | None = None

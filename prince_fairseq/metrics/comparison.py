@@ -13,7 +13,6 @@ from prince_fairseq.metrics import significance
 from prince_fairseq.metrics.gold import Gold
 from prince_fairseq.metrics.scoring import Measurements, measure
 from prince_fairseq.prepare.plans import split_plan
-from prince_fairseq.store.outputs import read_outputs
 
 Systems = Mapping[str, Sequence[Sequence[str]]]  # For each name, the outputs of each of its runs.
 
@@ -21,7 +20,7 @@ _RESAMPLES_RANGE = range(100, 100_001)
 
 
 def read_systems(gold: Gold, files: Mapping[str, Sequence[Path]]) -> Systems:
-    return {name: [read_outputs(path, len(gold.entries), gold.name) for path in runs] for name, runs in files.items()}
+    return {name: [gold.read_run(path) for path in runs] for name, runs in files.items()}
 
 
 def compare(
@@ -40,6 +39,8 @@ def compare(
         raise PrinceError(f"--resamples {resamples}: out of range. Give 100 to 100000.")
     if unknown := [name for name in used_templates if name not in systems]:
         raise PrinceError(f"--used-templates {unknown[0]}: no such system. Choose among: {', '.join(systems)}.")
+    if gold.form and gold.form.lexicalize != "none":
+        used_templates = list(systems)
     measured = measure(gold, [run for runs in systems.values() for run in runs], protocol, metrics)
     numbers = count()
     runs_of = {name: [next(numbers) for _ in runs] for name, runs in systems.items()}

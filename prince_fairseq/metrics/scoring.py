@@ -14,13 +14,12 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import one_line
 from prince_fairseq.facts.readers import Dataset
 from prince_fairseq.facts.records import Entry
-from prince_fairseq.metrics import bleu, chrf, meteor, parent, rouge_l, ser
+from prince_fairseq.metrics import bleu, chrf, meteor, parent, rouge_l, ser, ter
 from prince_fairseq.metrics.batch import Batch
 from prince_fairseq.metrics.gold import Gold, load_gold
 from prince_fairseq.metrics.java import JavaUnavailable
 from prince_fairseq.metrics.protocols import Protocol, protocol_named
 from prince_fairseq.prepare.plans import split_plan
-from prince_fairseq.store.outputs import read_outputs, read_sources
 
 PLAN_ACCURACY = "plan_accuracy"
 LABELS = {
@@ -28,6 +27,7 @@ LABELS = {
     "meteor": "METEOR",
     "rouge_l": "ROUGE-L",
     "chrf": "chrF++",
+    "ter": "TER",
     "ser": "SER",
     "parent": "PARENT",
     PLAN_ACCURACY: "Plan accuracy",
@@ -37,6 +37,7 @@ _TEXT_METRICS: dict[str, ModuleType] = {
     "meteor": meteor,
     "rouge_l": rouge_l,
     "chrf": chrf,
+    "ter": ter,
     "ser": ser,
     "parent": parent,
 }
@@ -79,27 +80,13 @@ def score(
 ) -> dict[str, Any]:
     """What `prince score --json` prints for a file of `hypotheses`. Scores are in percent, or None if unavailable."""
     gold = load_gold(dataset, split, Path(pairs) if pairs else None)
-    outputs = read_outputs(Path(hypotheses), len(gold.entries), gold.name)
-    if gold.sources:
-        _check_inputs(Path(hypotheses), gold.sources, gold.name)
-    return _report(gold, outputs, protocol, metrics)
-
-
-def _check_inputs(path: Path, sources: Sequence[str], split_name: str) -> None:
-    """Dev and test often have the same size, so the count alone would let one pass for the other."""
-    seen = read_sources(path)
-    differing = sum(seen.get(number, source) != source for number, source in enumerate(sources))
-    if 2 * differing > len(sources):  # A vocabulary may respell a few.
-        raise PrinceError(
-            f"{path}: was generated from other inputs than those of {split_name} ({differing:,} of its S- lines "
-            "differ). Check --split and --pairs."
-        )
+    return _report(gold, gold.read_run(Path(hypotheses)), protocol, metrics)
 
 
 def score_texts(
     entries: Sequence[Entry], texts: Sequence[str], *, protocol: str = "kgpt", metrics: Sequence[str] | None = None
 ) -> dict[str, Any]:
-    """Like `score`, for entries and their texts in memory. There is no "seen" or "unseen"."""
+    """Like `score`, for entries and their texts in memory. Only parts that the entries name are told apart."""
     if len(texts) != len(entries) or not texts:
         raise PrinceError(f"{len(texts):,} texts for {len(entries):,} entries. Give entries, and one text for each.")
     return _report(Gold("the list of entries", list(entries), frozenset(), protocol), texts, protocol, metrics)
@@ -152,7 +139,8 @@ def measure(
 
 def _chosen(gold: Gold, metrics: Sequence[str] | None) -> list[str]:
     if not metrics:
-        of_texts = list(_TEXT_METRICS) if gold.form is None or gold.form.writes_text else []
+        usual = [metric for metric in _TEXT_METRICS if metric != "ter" or gold.reports_ter]
+        of_texts = usual if gold.form is None or gold.form.writes_text else []
         return of_texts + ([PLAN_ACCURACY] if gold.form and gold.form.plan in _PLANS_IN_OUTPUT else [])
     for metric in metrics:
         if metric not in LABELS:
@@ -176,7 +164,9 @@ def _scorable(gold: Gold, metrics: Sequence[str]) -> list[int]:
 def _plan_statistics(gold: Gold, runs: Sequence[Sequence[str]]) -> np.ndarray:
     """(the plan is that of one of the references, the entry has gold plans)."""
     if not gold.plans or not any(gold.plans):
-        raise PrinceError("plan_accuracy needs gold plans. Give `prince score` --pairs, a folder prepared with --plan.")
+        raise PrinceError("plan_accuracy needs gold plans. Give --pairs, a folder prepared with --plan.")
+    if gold.form and gold.form.plan == "pooled" and all(split_plan(text)[0] is None for run in runs for text in run):
+        raise PrinceError("a pooled model writes plans only when asked. Decode and score the split test-plans.")
     rows = [
         [(_plan_of(text) in plans, bool(plans)) for text, plans in zip(run, gold.plans, strict=True)] for run in runs
     ]

@@ -6,6 +6,7 @@ from typing import Any
 
 from tabulate import tabulate
 
+from prince_fairseq.metrics.gold import PARTS
 from prince_fairseq.metrics.scoring import LABELS
 
 STYLES = ("terminal", "markdown", "latex")
@@ -53,18 +54,26 @@ def unavailable_notes(report: Mapping[str, Any]) -> list[str]:
     return [f"{', '.join(labels)} unavailable: {reason}." for reason, labels in by_reason.items()]
 
 
+def _notes(report: Mapping[str, Any], is_marked: bool) -> list[str]:
+    return [*([TEMPLATES_NOTE] if is_marked else []), *unavailable_notes(report), report["signature"]]
+
+
+def _part_label(part: str, report: Mapping[str, Any], is_marked: bool = False) -> str:
+    if part != "unseen":
+        return part.replace("_", " ")
+    label = "unseen categories" if "unseen_entities" in report["entries"] else part
+    return f"{label}*" if is_marked else label
+
+
 def score_table(report: Mapping[str, Any]) -> str:
     """What `score` returned, for reading."""
     is_marked = report.get("unseen_used_templates", False)
-    groups = [(name, name, report[name]) for name in ("all", "seen", "unseen") if name in report]
-    groups += [(size, f"{size} triple{'s' * (size != '1')}", scores) for size, scores in report["by_triples"].items()]
-    rows = [
-        [label + "*" * (is_marked and key == "unseen"), f"{report['entries'][key]:,}", *map(number, scores.values())]
-        for key, label, scores in groups
-    ]
+    groups = [(name, _part_label(name, report, is_marked), report[name]) for name in ("all", *PARTS) if name in report]
+    for size, scores in report["by_triples"].items():
+        groups.append((size, "1 triple" if size == "1" else f"{size} triples", scores))
+    rows = [[label, f"{report['entries'][key]:,}", *map(number, scores.values())] for key, label, scores in groups]
     header = [report["protocol"], "entries", *(LABELS[metric] for metric in report["all"])]
-    notes = [*[TEMPLATES_NOTE] * is_marked, *unavailable_notes(report), report["signature"]]
-    return "\n".join([table(header, rows), "", *notes])
+    return "\n".join([table(header, rows), "", *_notes(report, is_marked)])
 
 
 def comparison_tables(report: Mapping[str, Any], style: str = "terminal") -> str:
@@ -72,21 +81,19 @@ def comparison_tables(report: Mapping[str, Any], style: str = "terminal") -> str
     systems, metrics = report["systems"], report["metrics"]
     scores, tests, is_marked = [], [], False
     for subset in report["entries"]:
+        part = _part_label(subset, report)
         for name, system in systems.items():
             label = f"{name}*" if subset == "unseen" and system["used_templates"] else name
             is_marked |= label != name
             found = system[subset]
-            scores.append([subset, label, str(system["runs"]), *(_mean(found.get(metric)) for metric in metrics)])
-            tests += [
-                [subset, label, LABELS[key], *_difference(one)] for key, one in found.items() if "interval" in one
-            ]
+            scores.append([part, label, str(system["runs"]), *(_mean(found.get(metric)) for metric in metrics)])
+            tests += [[part, label, LABELS[key], *_difference(one)] for key, one in found.items() if "interval" in one]
     parts = [table([report["protocol"], "system", "runs", *(LABELS[metric] for metric in metrics)], scores, style, 2)]
     if tests:
         header = ["metric", "difference", "95% interval", "p two-sample t", "p paired t", "p bootstrap"]
         parts.append(table([f"against {next(iter(systems))}", "system", *header], tests, style, 3))
     parts += [_example(example, style) for example in report["examples"]]
-    notes = [*[TEMPLATES_NOTE] * is_marked, *unavailable_notes(report), report["signature"]]
-    return "\n\n".join([*parts, *(escape(note, style) for note in notes)])
+    return "\n\n".join([*parts, *(escape(note, style) for note in _notes(report, is_marked))])
 
 
 def ratings_table(report: Mapping[str, Any], style: str = "terminal") -> str:

@@ -19,7 +19,7 @@ from prince_fairseq.facts.records import Entry
 from prince_fairseq.facts.templates import shipped_templates
 from prince_fairseq.prepare.examples import SplitMaker
 from prince_fairseq.prepare.input_format import InputFormat
-from prince_fairseq.prepare.pairs import write_split
+from prince_fairseq.prepare.pairs import Example, read_examples, write_split
 from prince_fairseq.prepare.predicted_plans import read_predictions
 from prince_fairseq.prepare.property_order import learn_property_order
 from prince_fairseq.prepare.splitting import Partition
@@ -29,6 +29,7 @@ from prince_fairseq.store.vocabulary import load_vocabulary
 
 MAX_LENGTH = 512
 HELD_OUT_FOLDER = "dataset"
+PLANS_SUFFIX = "-plans"  # Of the splits that ask a pooled model for plans, such as `test-plans`.
 
 _log = logging.getLogger(__name__)
 _LENGTH_RANGE = range(8, 1025)  # BART has 1,024 positions.
@@ -118,6 +119,9 @@ def _write(
                 entries = _copied(entries, folder / HELD_OUT_FOLDER / f"{name}.jsonl")
             examples = maker.examples(entries, training=split == "train")
             write_split(folder, split, examples, vocabulary, plan_rows=form.plan == "two-decoders")
+            if form.plan == "pooled" and split != "train":
+                asked = (_asking_for_plan(example, form) for example in read_examples(folder, split))
+                write_split(folder, f"{split}{PLANS_SUFFIX}", asked, vocabulary)
             _refuse_empty(maker.counts, labels[split], needs_texts=for_training and split != "test")
             counts[split] = dict(+maker.counts)
             if split == "train":
@@ -133,6 +137,7 @@ def _write(
         counts |= {"max_triples": form.max_triples, "reading": dict(dataset.counts)}
         settings = {
             "dataset": dataset.name,
+            "protocol": dataset.published.protocol,
             "held_out": [_ON_DISK[name] for name in held_out],
             "max_length": max_length,
             "two_decoders": form.plan == "two-decoders",
@@ -143,6 +148,11 @@ def _write(
         vocabulary.save(folder)
         manifest.write(folder)
     return manifest
+
+
+def _asking_for_plan(example: Example, form: InputFormat) -> Example:
+    targets = tuple(form.target("", plan, task="plan") for plan in example.plans)
+    return replace(example, source=f"plan:{example.source.removeprefix('text:')}", targets=targets)
 
 
 def _trained_facts(pairs: Path) -> list[np.ndarray]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from prince_fairseq.prepare.folder import HELD_OUT_FOLDER
+from prince_fairseq.prepare.folder import HELD_OUT_FOLDER, PLANS_SUFFIX
 from prince_fairseq.store.manifest import Manifest
 
 # (key, label, the key that it is a share of)
@@ -48,6 +48,8 @@ def describe(manifest: Manifest, folder: Path) -> str:
     if order := manifest.counts.get("property_order"):
         share = order["in_order"] / max(order["sibling_pairs"], 1)
         lines.append(f"The learned property order covers {share:.1%} of {order['sibling_pairs']:,} sibling pairs.")
+    if manifest.settings["input_format"]["plan"] == "pooled":
+        lines.append(f"For plan accuracy, decode and score the split valid{PLANS_SUFFIX} or test{PLANS_SUFFIX}.")
     if held_out := manifest.settings["held_out"]:
         lines.append(
             f"Held out {' and '.join(held_out)} from the training entries. "

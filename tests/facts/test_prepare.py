@@ -87,7 +87,7 @@ def test_entries_without_texts_leave_train_but_keep_their_place_in_test(tmp_path
     assert [(one.id, len(one.targets)) for one in examples("test")] == [("p2", 1), ("silent", 0), ("p1", 1)]
 
 
-def test_pooling_adds_the_planning_task_to_train_alone(tmp_path, prepared):
+def test_pooling_mixes_the_tasks_in_train_and_keeps_them_apart_elsewhere(tmp_path, prepared):
     _, examples = prepared(dataset(tmp_path), InputFormat(plan="pooled"))
     text, plan = (
         (f"text: {BORN} {MARRIED}", tuple(ADA["references"])),
@@ -95,6 +95,14 @@ def test_pooling_adds_the_planning_task_to_train_alone(tmp_path, prepared):
     )
     assert [(one.source, one.targets) for one in examples("train")] == [text, plan]
     assert [(one.source, one.targets) for one in examples("valid")] == [text]
+    assert [(one.source, one.targets) for one in examples("test-plans")] == [plan]
+
+
+def test_the_manifest_names_the_data_sets_protocol(tmp_path, vocab):
+    (tmp_path / "people.box").write_text("name_1:a\nname_1:b\nname_1:c\n")
+    (tmp_path / "people.summary").write_text("a .\nb .\nc .\n")
+    for data, protocol in [(dataset(tmp_path), "sacrebleu"), (tmp_path / "people.box", "wikibio")]:
+        assert prepare(open_dataset(data), vocab, tmp_path / protocol).settings["protocol"] == protocol
 
 
 def test_all_combinations_multiply_train_alone_up_to_a_limit(tmp_path, prepared):

@@ -10,11 +10,15 @@ from sacrebleu.significance import PairedTest
 
 from commands import prince, refusal
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.metrics import significance
-from prince_fairseq.metrics.comparison import compare
+from prince_fairseq.metrics.comparison import compare, read_systems
 from prince_fairseq.metrics.gold import load_gold
 from prince_fairseq.metrics.ratings import read_ratings, write_sheet
 from prince_fairseq.metrics.tables import comparison_tables
+from prince_fairseq.prepare.folder import prepare
+from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.pairs import read_examples
 
 
 def test_tests_against_known_values():
@@ -62,6 +66,19 @@ def test_seeds_and_examples(dataset, perfect, saved):
     (example,) = report["examples"]  # The first runs agree on all the others.
     assert (example["id"], example["systems"]["base"]["text"]) == ("4", "Gjøa.")
     assert "35.00 ± 21.21" in comparison_tables(report)
+
+
+def test_pairs_give_plan_accuracy_and_the_mark_for_templates(dataset, saved, tmp_path, bart_vocabulary):
+    pairs = tmp_path / "pairs"
+    prepare(open_dataset(dataset), bart_vocabulary, pairs, InputFormat(plan="order-text", lexicalize="tagged"))
+    targets = [example.targets[0] for example in read_examples(pairs, "test")]
+    base, new = saved([*targets[:3], "No plan."], "base.txt"), saved(targets, "new.txt")
+    printed = prince("compare", dataset, f"a={base}", f"b={new}", "--pairs", pairs, "--metrics=plan_accuracy", "--json")
+    found = json.loads(printed.stdout)["systems"]["b"]
+    assert (found["all"]["plan_accuracy"]["difference"], found["used_templates"]) == (25, True)
+    other = saved(f"S-{number}\tother facts\nD-{number}\t-1\tA text." for number in range(4))
+    with pytest.raises(PrinceError, match="generated from other inputs"):
+        read_systems(load_gold(dataset, pairs=pairs), {"a": [base], "b": [other]})
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import sys
 from functools import cache
 
 import pytest
+import sacrebleu
 from rapidfuzz.distance import LCSseq
 
 from commands import prince, refusal, run
@@ -17,6 +18,7 @@ from prince_fairseq.metrics.protocols import PROTOCOLS
 from prince_fairseq.metrics.ptb import ptb_tokens
 from prince_fairseq.metrics.scoring import score, score_texts
 from prince_fairseq.prepare.folder import prepare
+from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.pairs import read_examples
 
 LIGHT = ["bleu", "rouge_l", "chrf", "ser", "parent"]
@@ -149,6 +151,15 @@ def test_common_subsequence_against_its_definition():
         assert LCSseq.similarity(first, second) == longest(first, second)
 
 
+def test_ter_against_sacrebleus():
+    chance = random.Random(0)
+    rows = [[" ".join(chance.choices("aAbcde.", k=chance.randint(low, 11))) for low in (0, 1, 1)] for _ in range(60)]
+    entries = [Entry("1", (Triple("a", "b", "c"),), tuple(map(Reference, texts))) for _, *texts in rows]
+    texts, *references = zip(*rows, strict=True)
+    found = score_texts(entries, texts, protocol="sacrebleu", metrics=["ter"])["all"]["ter"]
+    assert found == pytest.approx(sacrebleu.corpus_ter(texts, references).score)
+
+
 def test_plan_accuracy_and_the_mark_for_templates(dataset, saved, tmp_path, bart_vocabulary):
     pairs = tmp_path / "pairs"
     prince("prepare", dataset, "--vocab", bart_vocabulary, "--out", pairs, "--plan=order-text", "--lexicalize=tagged")
@@ -163,6 +174,22 @@ def test_plan_accuracy_and_the_mark_for_templates(dataset, saved, tmp_path, bart
         score(dataset, outputs, metrics=["plan_accuracy"])
     with pytest.raises(PrinceError, match="its test split was not made from"):
         score(dataset / "train.jsonl", outputs, pairs=pairs)
+
+
+def test_a_pooled_model_is_scored_on_the_split_that_asks_for_plans(dataset, saved, tmp_path, bart_vocabulary):
+    pairs = tmp_path / "pairs"
+    prepare(open_dataset(dataset), bart_vocabulary, pairs, InputFormat(plan="pooled"))
+
+    def decoded(split):
+        rows = enumerate(read_examples(pairs, split))
+        return saved(f"S-{n}\t{one.source}\nD-{n}\t-1\t{one.targets[0].replace('1 0', '0 1')}" for n, one in rows)
+
+    report = score(dataset, decoded("test-plans"), split="test-plans", pairs=pairs)
+    assert (report["all"], report["by_triples"]["2"]) == ({"plan_accuracy": 75}, {"plan_accuracy": 50})
+    with pytest.raises(PrinceError, match="generated from other inputs"):
+        score(dataset, decoded("test-plans"), pairs=pairs)
+    with pytest.raises(PrinceError, match="the split test-plans"):
+        score(dataset, decoded("test"), metrics=["plan_accuracy"], pairs=pairs)
 
 
 def test_a_planner_is_scored_on_the_part_that_prepare_held_out(dataset, saved, tmp_path, bart_vocabulary):

@@ -27,6 +27,24 @@ def test_webnlg_entries_texts_and_properties(real_data, name, expected):
 
 
 @pytest.mark.parametrize(
+    ("name", "protocol", "sizes"),
+    [
+        ("webnlg_2020", "sacrebleu", {"train": 13211, "dev": 1667, "test": 1779}),
+        ("webnlg_v2_constrained", "kgpt", {"train": 12895, "dev": 1594, "test": 1606}),
+    ],
+)
+def test_entries_and_protocol(real_data, name, protocol, sizes):
+    dataset = open_dataset(real_data / name)
+    assert {split: len({entry.id for entry in dataset.entries(split)}) for split in dataset.splits} == sizes
+    assert dataset.published.protocol == protocol
+
+
+@pytest.mark.parametrize(("name", "protocol"), [("webnlg_2017", "webnlg2017"), ("webnlg_2020/dev", "sacrebleu")])
+def test_a_release_is_told_from_its_content(real_data, name, protocol):
+    assert open_dataset(real_data / name).published.protocol == protocol
+
+
+@pytest.mark.parametrize(
     ("split", "size", "texts", "exact"),
     [("train", 6940, 18102, 16934), ("dev", 872, 2262, 2033), ("test", 1862, 4928, 4686)],
 )

@@ -72,6 +72,49 @@ def test_bad_xml_names_the_file_and_the_record(tmp_path, spoil, message):
     assert message in refusal("read", tmp_path / "town.xml")
 
 
+def benchmark(*entries):
+    """Each entry is (its attributes, the content of its modified triple set)."""
+    xml = (
+        f"<entry {attributes}><modifiedtripleset>{facts}</modifiedtripleset></entry>" for attributes, facts in entries
+    )
+    return f"<benchmark><entries>{''.join(xml)}</entries></benchmark>"
+
+
+def test_an_eid_that_recurs_in_a_file_gives_distinct_ids(tmp_path):
+    xml = benchmark(
+        *(('category="Ship" eid="Id4"', f"<mtriple>Fram | crew | {size}</mtriple>") for size in (9, 12, 16))
+    )
+    entries, _ = entries_of(tmp_path, {"a.xml": xml})
+    expected = [("Ship-1-Id4", "9"), ("Ship-1-Id4#2", "12"), ("Ship-1-Id4#3", "16")]
+    assert [(entry.id, entry.triples[0].object) for entry in entries] == expected
+
+
+def test_modified_triples_may_have_the_original_ones_tag(tmp_path):
+    assert entries_of(tmp_path, {"a.xml": XML.format(encoding="utf-8").replace("mtriple", "otriple")})[0] == [TOWN]
+
+
+def test_the_encoding_option_overrides_what_xml_declares(tmp_path):
+    (tmp_path / "a.xml").write_text(XML.format(encoding="utf-8"), encoding="cp1252", errors="replace")
+    assert list(open_dataset(tmp_path / "a.xml", ReadOptions(encoding="cp1252")).entries("all")) == [TOWN]
+
+
+@pytest.mark.parametrize(("start", "filler"), [("<entry><lex>", "text "), ("<!--", "text "), ("", "<a>"), ("", "<a/>")])
+def test_xml_that_never_ends_an_entry_is_refused_at_a_limit(tmp_path, start, filler):
+    with pytest.raises(PrinceError, match="entry number 1: longer than the limit of 1 MiB"):
+        entries_of(tmp_path, {"a.xml": f"<benchmark>{start}{filler * 400_000}"})
+
+
+def test_xml_is_streamed(tmp_path):
+    fact = f"<mtriple>a | b | {'c' * 5000}</mtriple>"
+    (tmp_path / "a.xml").write_text(benchmark(*[("", fact)] * 1000))
+    entries = open_dataset(tmp_path / "a.xml").entries("all")
+    tracemalloc.start()
+    assert sum(1 for _ in entries) == 1000
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1_000_000
+
+
 def enriched(size, sentences, mentions=""):
     def triples(tag, numbers):
         return "".join(f"<{tag}>O'Hare | p{number} | o{number}</{tag}>" for number in numbers)

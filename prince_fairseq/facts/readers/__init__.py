@@ -9,11 +9,13 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.benchmarks import docred, webnlg_json, webnlg_xml, wikibio
+from prince_fairseq.facts.readers.benchmarks.published import Published, published_for
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
 from prince_fairseq.facts.readers.own.formats import OWN_FORMATS, OwnFormat, likeliest_format
 from prince_fairseq.facts.readers.reading import Reading, ReadOptions
@@ -42,13 +44,19 @@ class Dataset:
         self.name = name
         self.splits = tuple(files)
         self._files = files
-        self._options = options
+        self.options = options
         self._readings: dict[str, Reading] = {}
 
     @property
     def counts(self) -> Counter[str]:
         """What was dropped or repaired, by reason, in the latest pass over each split."""
         return sum((reading.counts for reading in self._readings.values()), Counter())
+
+    @cached_property
+    def published(self) -> Published:
+        """How this data set is usually scored."""
+        format_name, sources = self._files[self.splits[-1]]
+        return published_for(format_name, _FORMATS[format_name].read(sources, Reading(self.options, is_survey=True)))
 
     def format(self, split: str) -> str:
         """The name of a split's format, such as "WikiBio"."""
@@ -57,7 +65,7 @@ class Dataset:
     def entries(self, split: str) -> Iterator[Entry]:
         split = self._known(split)
         format_name, sources = self._files[split]
-        self._readings[split] = Reading(self._options)
+        self._readings[split] = Reading(self.options)
         return _FORMATS[format_name].read(sources, self._readings[split])
 
     def _known(self, split: str) -> str:
@@ -84,7 +92,7 @@ def open_dataset(
     sources, is_one_file = ([standard_input()], True) if os.fspath(path) == "-" else find_sources(Path(path))
 
     def format_of(source: Source) -> str | None:
-        if docred.holds_no_facts(source):
+        if docred.holds_no_facts(source) or source.path.name == webnlg_xml.PARTS_FILE:
             return None
         claimed = next((name for name, module in _FORMATS.items() if module.claims(source)), None)
         is_meant = is_one_file or (options.subject and source.suffix == ".json")
@@ -105,7 +113,8 @@ def open_dataset(
     if not files:
         raise PrinceError(f"{name}: holds no facts in a format that we read. Give one of: {', '.join(_FORMATS)}.")
     for source in unread:
-        _logger.warning("%s: left out, since it holds no facts in a format that we read", source.name)
+        if source.path.name != webnlg_xml.PARTS_FILE:
+            _logger.warning("%s: left out, since it holds no facts in a format that we read", source.name)
     _warn_of_strays(sources, [source for members in splits.values() for source in members], format_of)
     return Dataset(name, files, options)
 

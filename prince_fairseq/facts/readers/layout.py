@@ -10,9 +10,9 @@ from prince_fairseq.facts.readers.sources import Source
 
 UNSPLIT = "all"
 SPLIT_NAMES = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["dev", "valid", "validation", "val"], "dev"),
-    **dict.fromkeys(["test", "testdata", "testing"], "test"),
+    **dict.fromkeys(["train", "training", "trainset"], "train"),
+    **dict.fromkeys(["dev", "valid", "validation", "val", "devel", "devset"], "dev"),
+    **dict.fromkeys(["test", "testdata", "testing", "testset"], "test"),
 }
 _PREFERRED_TWINS = {"json": "xml", "ru": "en", "de": "en"}  # WebNLG's releases come in two formats or languages.
 

@@ -1,9 +1,14 @@
 """What every format's reader is handed: the user's options, and the tally of what it drops or repairs."""
 
+import logging
 from collections import Counter
 from dataclasses import dataclass, field
 
+from prince_fairseq.errors import PrinceError
+
 DOCRED_SENTENCES = ("either", "both")
+
+_logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -14,7 +19,7 @@ class ReadOptions:
     max_infobox_words: int = 300
     # Users' own files: the column or key that names each row's entity, where a row is not a triple.
     subject: str | None = None
-    # Users' own files: a bad record is warned of, counted, and yielded as an entry with no triples.
+    # A bad record is warned of, counted, and yielded as an entry with no triples.
     skip_bad: bool = False
     # Users' own files: the encoding of text, where it is not to be detected.
     encoding: str | None = None
@@ -26,6 +31,16 @@ class Reading:
 
     options: ReadOptions
     counts: Counter[str] = field(default_factory=Counter)
+    is_survey: bool = False  # A pass that only looks at categories, and leaves bad records to the pass that reads.
+
+    def bad_record(self, message: str) -> None:
+        """Refuse it, or count it. If this returns, the reader must yield an entry with no triples in its place."""
+        if self.is_survey:
+            return
+        if not self.options.skip_bad:
+            raise PrinceError(message)
+        _logger.warning("skipped: %s", message)
+        self.counts["bad records skipped"] += 1
 
     def text(self, raw: str | None) -> str:
         """A reference on one line. An empty one is counted: the reader must drop it."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.benchmarks.faults import MALFORMED, fault_of
 from prince_fairseq.facts.readers.reading import DOCRED_SENTENCES, Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry, Reference, Triple
@@ -41,10 +42,9 @@ def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
         for number, document in enumerate(parse_json("\n".join(source.lines()), source.name), 1):
             try:
                 entries = list(_entries(document, f"{prefix}{number}", names, join, reading))
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                raise PrinceError(
-                    f"{source.name}, document {number}: not laid out as DocRED's are ({error!r}). Mend it there."
-                ) from error
+            except MALFORMED as error:
+                reading.bad_record(f"{source.name}, document {number}: {fault_of(error, 'DocRED')}")
+                entries = [Entry(f"{prefix}{number}", ())]
             yield from entries
 
 

@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from xml.etree import ElementTree
+from dataclasses import replace
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.benchmarks import enriched
-from prince_fairseq.facts.readers.own.pipe_lines import split_pipes
+from prince_fairseq.facts.readers.benchmarks.entry_elements import entry_elements, triples_in
+from prince_fairseq.facts.readers.benchmarks.faults import BadRecord
+from prince_fairseq.facts.readers.benchmarks.webnlg_ids import EntryIds
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.facts.readers.sources import Source
-from prince_fairseq.facts.records import Entry, Reference, Triple
+from prince_fairseq.facts.records import Entry, Reference
+from prince_fairseq.store.files import parse_json
 
 # The test folders of 2017 and of 3.0 hold the test set, and other files that repeat its entries.
 _WHOLE_TEST_SET = re.compile(r"testdata_with_lex\.xml|rdf-to-text-generation-test-data-with-refs-\w+\.xml")
 _REPEATS = re.compile(r"testdata_(no|unseen_with)_lex\.xml|(semantic-parsing-test-data|.*-without-refs)-.*\.xml")
+_TEST_SET_2020 = re.compile(r"rdf-to-text-generation-test-data-with(out)?-refs-en\.xml")
+PARTS_FILE = "rdf-to-text-generation-test-instance-types.json"
+_PARTS = {"type1": "seen", "type2": "unseen_entities", "type3": "unseen"}
+_MOST_REORDERED = 2000
 
 
 def claims(source: Source) -> bool:
@@ -24,30 +32,13 @@ def claims(source: Source) -> bool:
 def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
     if any(_WHOLE_TEST_SET.fullmatch(source.path.name) for source in sources):
         sources = [source for source in sources if not _REPEATS.fullmatch(source.path.name)]
-    entries: dict[str, Entry] = {}
-    for source in sources:
-        for number, element in enumerate(_entry_elements(source), 1):
-            eid = element.get("eid") or f"Id{number}"
-            place = f"{source.name}, entry {eid}"
-            add_entry(entries, _entry(element, eid, place, reading), place)
-    by_number = {_number(entry): entry for entry in entries.values()}
-    # Enriched WebNLG spreads the 2017 test set over 81 files. Its eids give the order that outputs are published in.
-    if len(sources) > 1 and set(by_number) == set(range(1, len(entries) + 1)):
-        yield from (by_number[number] for number in sorted(by_number))
-    else:
-        yield from entries.values()
-
-
-def entry_id(category: str | None, size: int | str, eid: str) -> str:
-    """`eid` alone restarts in each file, and a file has one category and one size."""
-    return f"{category}-{size}-{eid}" if category else f"{size}-{eid}"
-
-
-def add_entry(entries: dict[str, Entry], entry: Entry, place: str) -> None:
-    if not entry.triples:
-        raise PrinceError(f"{place}: has no modified triples. Add them, or remove the entry.")
-    if entries.setdefault(entry.id, entry) is not entry:
-        raise PrinceError(f"{place}: the split already has an entry {entry.id}. Keep one copy, and one release.")
+    entries = _entries(sources, reading)
+    if len(sources) > 1:
+        # Enriched WebNLG spreads the 2017 test set over 81 files. Its eids give the order of published outputs.
+        first = list(islice(entries, _MOST_REORDERED))
+        is_spread = len(first) < _MOST_REORDERED and sorted(map(_number, first)) == list(range(1, len(first) + 1))
+        yield from sorted(first, key=_number) if is_spread else first
+    yield from entries
 
 
 def is_english(language: str | None, reading: Reading) -> bool:
@@ -62,36 +53,36 @@ def _number(entry: Entry) -> int:
     return int(digits[1]) if digits else 0
 
 
-def _entry_elements(source: Source) -> Iterator[Element]:
-    if "<!ENTITY" in source.head:
-        raise PrinceError(f"{source.name}: declares XML entities, which WebNLG never does. Remove its DOCTYPE.")
-    done = 0
-    with source.open() as stream:
-        try:
-            for _, element in ElementTree.iterparse(stream):
-                if element.tag == "entry":
-                    yield element
-                    element.clear()
-                    done += 1
-        except (ElementTree.ParseError, LookupError, ValueError) as error:  # The last two: a bad `encoding`.
-            raise PrinceError(
-                f"{source.name}, entry number {done + 1}: cut short or not valid XML ({error}). "
-                "Mend it there, or fetch it again."
-            ) from error
+def _entries(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
+    ids = EntryIds()
+    for source in sources:
+        parts = _parts(source)
+        for number, element in enumerate(entry_elements(source, reading), 1):
+            eid, category = element.get("eid") or f"Id{number}", element.get("category")
+            place = f"{source.name}, entry {eid}"
+            size = element.get("size", len(element.findall("modifiedtripleset/*")))
+            entry = Entry(ids.new(category, size, eid, source, place), (), category=category, part=parts.get(eid))
+            try:
+                entry = _filled(entry, element, reading)
+            except BadRecord as fault:
+                reading.bad_record(f"{place}: {fault}")
+            yield entry
 
 
-def _entry(element: Element, eid: str, place: str, reading: Reading) -> Entry:
-    triples = tuple(_triple(triple.text or "", place) for triple in element.iter("mtriple"))
-    references = []
+def _filled(entry: Entry, element: Element, reading: Reading) -> Entry:
+    triples, references = triples_in(element), []
     for lex in element.findall("lex"):
         if is_english(lex.get("lang"), reading) and (text := reading.text(lex.findtext("text", lex.text))):
             references.append(enriched.annotated(text, lex, triples, reading) if len(lex) else Reference(text))
-    category = element.get("category")
-    return Entry(entry_id(category, element.get("size", len(triples)), eid), triples, tuple(references), category)
+    return replace(entry, triples=triples, references=tuple(references))
 
 
-def _triple(text: str, place: str) -> Triple:
-    parts = [part.strip() for part in split_pipes(text.strip())]
-    if len(parts) != 3 or not all(parts):
-        raise PrinceError(f"{place}: {text!r:.200} does not have three parts. Write `subject | property | object`.")
-    return Triple(*parts)
+def _parts(source: Source) -> dict[str, str]:
+    """The part of the 2020 test set that each eid is in. It cannot be worked out from the training split."""
+    table = source.beside(PARTS_FILE) if _TEST_SET_2020.fullmatch(source.path.name) else None
+    if table is None:
+        return {}
+    types = parse_json("\n".join(table.lines()), table.name)
+    if not isinstance(types, dict) or not all(str(kind) in _PARTS for kind in types.values()):
+        raise PrinceError(f'{table.name}: not a table such as {{"Id1": "type1"}}. Fetch it again, or remove it.')
+    return {eid: _PARTS[kind] for eid, kind in types.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.benchmarks.faults import BadRecord
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry, Reference, Triple
@@ -21,12 +22,17 @@ def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
     boxes = dict.fromkeys(source if source.suffix == ".box" else _companion(source, ".box") for source in sources)
     for box in filter(None, boxes):
         for number, line, title, sentence in _articles(box):
-            triples = _triples(_fields(line, f"{box.name}, line {number}"), title, reading)
+            identifier = f"{box.path}:{number}" if len(boxes) > 1 else str(number)
+            try:
+                triples = _triples(_fields(line), title, reading)
+            except BadRecord as fault:
+                reading.bad_record(f"{box.name}, line {number}: {fault}")
+                yield Entry(identifier, ())
+                continue
             if not triples:
                 reading.counts["articles dropped: empty infobox"] += 1
                 continue
             text = "" if sentence is None else reading.text(sentence)
-            identifier = f"{box.path}:{number}" if len(boxes) > 1 else str(number)
             yield Entry(identifier, triples, (Reference(text),) if text else ())
 
 
@@ -80,13 +86,13 @@ def _unequal(source: Source, cause: str) -> PrinceError:
     return PrinceError(f"{source.name}: {cause}. The files of a split must hold the same articles: fetch them again.")
 
 
-def _fields(line: str, place: str) -> list[tuple[str, list[str]]]:
+def _fields(line: str) -> list[tuple[str, list[str]]]:
     """`name_1:ada<TAB>name_2:king<TAB>image:<none>` gives [("name", ["ada", "king"])]."""
     fields: list[tuple[str, list[str]]] = []
     for item in filter(None, line.split("\t")):
         key, colon, token = item.partition(":")
         if not colon:
-            raise PrinceError(f"{place}: {item!r:.100} is not `field_N:token`. Mend it, or fetch the file again.")
+            raise BadRecord(f"{item!r:.100} is not `field_N:token`. Mend it, or fetch the file again.")
         name, _, position = key.rpartition("_")
         if not position.isdigit():
             name = key
