@@ -14,24 +14,36 @@ _OPAQUE_TAGS = {
     **dict.fromkeys(("table", "ul", "ol", "dl", "pre", "poem"), _BREAK),
     **dict.fromkeys(("nowiki", "s", "del", "strike"), GAP),
 }
-_OPENING = re.compile(rf"<(?:!--|({'|'.join(_OPAQUE_TAGS)})(?:[\s/][^<>]*)?>)", re.IGNORECASE | re.ASCII)
+_UNSEEN = r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|\bsortkey\b|\shidden(?:=| ?>)"
+_OPENING = re.compile(
+    rf"<(?:!--|({'|'.join(_OPAQUE_TAGS)})(?:[\s/][^<>]*)?>|([a-z]{{1,10}})(?=\s)(?=[^<>]*?(?:{_UNSEEN}))[^<>]*>)",
+    re.IGNORECASE | re.ASCII,
+)
 _CLOSING = {name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in _OPAQUE_TAGS}
 _AS_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "[]{}<>|'=*#:"}
 _BRACKET_PAIRS = re.compile(r"\[\[|\]\](?!\](?!\]))")  # In "]]]", the first bracket closes an external link.
 _FLOATING = re.compile(r"\| *(?:thumb|thumbnail|frame|framed|left|right|center|none) *[|\]]")
-_BLOCK_TAG = re.compile(r"</?(?:blockquote|div|p|center|hr|h[1-6])(?:[\s/][^<>]*)?>", re.IGNORECASE)
+BLOCK_TAG = re.compile(r"</?(?:blockquote|div|p|center|hr|h[1-6])(?:[\s/][^<>]*)?>", re.IGNORECASE)
 _SENTENCE_ENDS = (".", "!", "?", '"', "”", "'", ":", HOLE_END)
 _BLANK = f" \t\r{GAP}"
 
 
 def remove_opaque(text: str) -> str:
-    """Take out comments and the tags above, and escape what `<nowiki>` protects."""
+    """Take out comments, the tags above and hidden text, and escape what `<nowiki>` protects."""
     parts: list[str] = []
     done = position = 0
     never_closed = set()  # Searching again for each of these would take quadratic time.
     while opening := _OPENING.search(text, position):
         position = opening.end()
-        if opening[1] is None:
+        if opening[2]:
+            name = opening[2].lower()
+            end = position
+            if not opening[0].endswith("/>"):
+                end = 0 if name in never_closed else _end_of(name, text, position)
+            if not end:
+                never_closed.add(name)
+            position, replacement = (end, GAP) if end else (position, hole("hidden text"))
+        elif opening[1] is None:
             end = text.find("-->", position)
             position, replacement = len(text) if end < 0 else end + 3, ""
             if text[opening.start() - 1 : opening.start()] == "\n" == text[position : position + 1]:
@@ -51,6 +63,16 @@ def remove_opaque(text: str) -> str:
         done = position
     parts.append(text[done:])
     return "".join(parts)
+
+
+def _end_of(name: str, text: str, start: int) -> int:
+    """Where the element that is open at `start` ends, or 0."""
+    depth = 1
+    for tag in re.compile(rf"<(/?){name}(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE).finditer(text, start):
+        depth += -1 if tag[1] else 1
+        if not depth:
+            return tag.end()
+    return 0
 
 
 def remove_files(text: str, file_link: re.Pattern[str], within_a_line: str = hole()) -> str:
@@ -78,7 +100,7 @@ def paragraphs(text: str) -> Iterator[str]:
     """Yield each paragraph of prose as one line."""
     lines: list[str] = []
     open_tables = 0
-    for line in _BLOCK_TAG.sub(f"\n\n{GAP}", text).split("\n"):
+    for line in BLOCK_TAG.sub(f"\n\n{GAP}", text).split("\n"):
         bare = line.strip(_BLANK)
         if bare.startswith("=") and bare.endswith("="):
             open_tables = 0  # A table that a template closes would swallow the rest of the page.

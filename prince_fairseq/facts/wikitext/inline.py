@@ -27,6 +27,7 @@ _SHIFTS = {"sup": str.maketrans(_SHIFTABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻�
 _SWITCH = re.compile(r"__[A-Z]{3,20}__")
 _QUOTES = re.compile("''+")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE_OR_SPACE = re.compile("[\x85\xa0\xad\u1680\u2000-\u200f\u2028-\u202f\u205f\u2060\u3000\ufeff]")
 _GAPS = re.compile(f"{GAP}[ {GAP}]*")
 _AFTER_BOLD = re.compile(f"''' ?{PRONUNCIATION}")  # How the article's subject is said.
 _PARENTHESIS = re.compile(r" ?\(([^()]*)\)")
@@ -95,9 +96,11 @@ def plain(text: str) -> str:
     if "__" in text:
         text = _SWITCH.sub("", text)
     text = decode_entities(text)
-    if not text.isascii():
-        text = _INVISIBLE.sub("", text)
-    text = " ".join(text.split())
+    if not text.isascii() and _INVISIBLE_OR_SPACE.search(text):
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    elif "  " in text or "\t" in text or "\n" in text or "\r" in text or "\f" in text:
+        text = " ".join(text.split())
+    text = text.strip()
     if GAP in text:
         text = _GAPS.sub(_close_gap, text).replace(f" {GAP}", "")
     if PRONUNCIATION in text:

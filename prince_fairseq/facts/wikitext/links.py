@@ -54,13 +54,10 @@ class Site:
         def render(link: re.Match[str]) -> str:
             target, label, trail = link.groups()
             title = self.article_title(target)
-            if not title and self._shows_nothing(target):
-                return GAP + trail
-            shown = (label or target.lstrip(": ")) + trail
             if not title:
-                return shown
+                return (GAP if self._shows_nothing(target) else label or target.lstrip(": ")) + trail
             titles.append(title)
-            return f"{LINK_START}{shown}{LINK_TARGET}{len(titles) - 1}{LINK_END}"
+            return f"{LINK_START}{label or target.lstrip(': ')}{trail}{LINK_TARGET}{len(titles) - 1}{LINK_END}"
 
         return _LINK.sub(render, text)
 

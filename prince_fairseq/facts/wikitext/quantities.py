@@ -1,14 +1,11 @@
-"""Numbers with units, and dates. A KeyError or ValueError means that the template is not rendered."""
+"""Numbers with units. A KeyError or ValueError means that the template is not rendered."""
 
 import re
+from operator import add
 
 Arguments = dict[int | str, str]  # A template's arguments: by name, and by position from 1.
 IN_FIELD = "|"  # Among them in an infobox. No page can give an argument this name.
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 # code: singular, plural, symbol. A missing plural adds "s"; a missing symbol is the code.
 _UNIT_TABLE = """
 km: kilometre | m: metre | cm: centimetre | mm: millimetre | um: micrometre,,μm | nm: nanometre | mi: mile
@@ -27,6 +24,12 @@ W: watt | kW: kilowatt | MW: megawatt | GW: gigawatt | hp: horsepower,horsepower
 shp: shaft horsepower,shaft horsepower | ihp: indicated horsepower,indicated horsepower | kPa: kilopascal
 lbf: pound-force,pounds-force | psi: pound per square inch,pounds per square inch | C: °C,°C,°C | F: °F,°F,°F | K: K,K
 oilbbl/d: barrel per day,barrels per day,bbl/d | bhp: brake horsepower,brake horsepower | carat: carat,,carats
+ch: chain | furlong: furlong,,furlongs | fathom: fathom,,fathoms | rd: rod | pc: parsec | hand: hand,,hands
+mm2: square millimetre,,mm² | cm3: cubic centimetre,,cm³ | acre.ft: acre-foot,acre-feet,acre ft
+kWh: kilowatt-hour | MWh: megawatt-hour | GWh: gigawatt-hour | TWh: terawatt-hour | kJ: kilojoule | MJ: megajoule
+Nm: newton-metre,,N⋅m | lbft: pound-foot,pound-feet,lb⋅ft | PS: metric horsepower,metric horsepower | MPa: megapascal
+ozt: troy ounce | Lcwt: long hundredweight,long hundredweight,long cwt | bar: bar
+hPa: hectopascal | sqyd: square yard,,sq yd
 PD/km2: inhabitant per square kilometre,inhabitants per square kilometre,per km²
 PD/sqmi: inhabitant per square mile,inhabitants per square mile,per sq mi
 """
@@ -34,7 +37,9 @@ _UNIT_ALIASES = {
     **{"°C": "C", "°F": "F", "sqkm": "km2", "km²": "km2", "sqm": "m2", "mi2": "sqmi", "ft2": "sqft", "acres": "acre"},
     **{"feet": "ft", "foot": "ft", "inch": "in", "mile": "mi", "miles": "mi", "lbs": "lb", "l": "L", "kmh": "km/h"},
     **{"knot": "kn", "knots": "kn", "tonne": "t", "MT": "t", "ft3": "cuft", "PD/sqkm": "PD/km2", "usgal": "USgal"},
-    **{"C-change": "C", "F-change": "F", "mi/h": "mph", "meters": "m", "metres": "m"},
+    **{"C-change": "C", "F-change": "F", "mi/h": "mph", "meters": "m", "metres": "m", "cuft/sec": "cuft/s"},
+    **{"chain": "ch", "fur": "furlong", "yard": "yd", "yards": "yd", "acre ft": "acre.ft", "acre feet": "acre.ft"},
+    **{"acre-ft": "acre.ft", "acre-feet": "acre.ft", "lb.ft": "lbft", "N.m": "Nm", "stone": "st", "m²": "m2"},
 }
 _RANGE_WORDS = {
     **{"-": "–", "–": "–", "to(-)": " to ", "and(-)": " and ", "+/-": " ± "},
@@ -42,6 +47,7 @@ _RANGE_WORDS = {
 }
 _SCALES = dict(zip(("e3", "e6", "e9", "e12", *"kMGT"), ("thousand", "million", "billion", "trillion") * 2, strict=True))
 _SCALED = re.compile(r"(e[369]|e12|[kMGT](?=oilbbl|cuft|USgal))(.+)")
+_SYMBOL = re.compile(r"(?!PD/)[^\W\d]{1,5}[23]?(?:/[^\W\d]{1,4}[23]?)?")  # A code that can stand as it is.
 _NUMBER = re.compile(r"([-−+]?)([0-9][0-9,]{0,30})?(\.[0-9]{1,30}|\+?[0-9]{0,9}/[0-9]{1,9})?")
 
 
@@ -77,14 +83,15 @@ def convert(arguments: Arguments) -> str:
     text = _with_unit(amount, arguments[position], arguments)
     while position + 2 in arguments and arguments.get(position + 1, "")[:1].isdigit():  # 6 feet 2 inches
         position += 2
-        text += " " + _with_unit(number(arguments[position - 1]), arguments[position], arguments)
+        part = _with_unit(number(arguments[position - 1]), arguments[position], arguments)
+        text += f" {part}" if " " in part else f"-{part}"
     return text.replace("metre", "meter").replace("litre", "liter") if arguments.get("sp") == "us" else text
 
 
 def _with_unit(amount: str, code: str, arguments: Arguments) -> str:
     if scaled := _SCALED.fullmatch(code):
         amount, code = f"{amount} {_SCALES[scaled[1]]}", scaled[2]
-    if code not in _UNITS and IN_FIELD in arguments:  # Among other symbols, a code will do.
+    if code not in _UNITS and IN_FIELD in arguments and _SYMBOL.fullmatch(code):
         return f"{amount} {code}"
     singular, plural, symbol = _UNITS[code]
     if arguments.get("abbr") in ("on", "in", "yes") or singular == symbol:
@@ -98,16 +105,37 @@ def _with_unit(amount: str, code: str, arguments: Arguments) -> str:
     return f"{amount} {singular if amount == '1' else plural}"
 
 
-def date(arguments: Arguments) -> str:
-    """Year, month and day, of which the last two may be missing."""
-    year, month, day = arguments[1], arguments.get(2, ""), arguments.get(3, "")
-    if not month:
-        return year
-    if month.isdigit():
-        month = dict(enumerate(_MONTHS, 1))[int(month)]
-    if not day:
-        return f"{month} {year}"
-    style = arguments.get("df", "").lower()
-    if style not in ("", "us", "n", "no"):
-        return f"{int(day)} {month} {year}"
-    return f"{month} {int(day)}, {year}"
+def height(arguments: Arguments) -> str:
+    units = {
+        "m": ("m", "meter", "metre", "meters", "metres"),
+        "cm": ("cm",),
+        "ft": ("ft", "feet"),
+        "in": ("in", "inch", "inches"),
+    }
+    parts = [f"{number(arguments[key])} {unit}" for unit, keys in units.items() for key in keys if key in arguments]
+    if not parts:
+        raise ValueError("no height")
+    return " ".join(parts)
+
+
+def duration(arguments: Arguments) -> str:
+    hours, minutes, seconds = (arguments.get(unit) or arguments.get(at, "") for at, unit in enumerate("hms", 1))
+    if not seconds:  # 1:34 would read as minutes and seconds.
+        return f"{int(hours)} h {int(minutes or 0)} min" if hours else f"{int(minutes)} min"
+    seconds = seconds if float(seconds) >= 10 else f"0{float(seconds):g}"
+    return f"{int(hours)}:{int(minutes or 0):02}:{seconds}" if hours else f"{int(minutes or 0)}:{seconds}"
+
+
+def money(sign: str, arguments: Arguments) -> str:
+    amount, space, scale = arguments.get(1, "").partition(" ")
+    return sign + (number(amount) if amount.isdecimal() else amount) + space + scale
+
+
+def coordinates(arguments: Arguments) -> str:
+    """`12|30|N|45|15|E`, or signed degrees."""
+    parts = " ".join(arguments[at] for at in range(1, 9) if at in arguments and ":" not in arguments[at]).upper()
+    if signed := re.fullmatch(r"([-−]?)([0-9.]+) ([-−]?)([0-9.]+)", parts):
+        return f"{signed[2]}°{'S' if signed[1] else 'N'} {signed[4]}°{'W' if signed[3] else 'E'}"
+    if not (sides := re.fullmatch(r"((?:[0-9.]+ ){1,3})([NS]) ((?:[0-9.]+ ){1,3})([EW])", parts)):
+        raise ValueError(parts)
+    return " ".join("".join(map(add, sides[at].split(), "°′″")) + sides[at + 1] for at in (1, 3))

@@ -2,27 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.own.fields import name_key
 from prince_fairseq.facts.readers.own.grouping import Row, as_input
+from prince_fairseq.facts.readers.own.infobox_fields import is_layout, labelled, naming_keys, split_name
 from prince_fairseq.facts.readers.own.user_file import BadRecord, Fault, UserFile, quoted, typed_value, whole_text
 from prince_fairseq.facts.records import Entry
-from prince_fairseq.facts.wikitext.blocks import remove_opaque
-from prince_fairseq.facts.wikitext.fields import NotWhole, outer_templates, shown_items
+from prince_fairseq.facts.wikitext.blocks import paragraphs, remove_files, remove_opaque
+from prince_fairseq.facts.wikitext.fields import SITE, NotWhole, outer_templates, shown_items
+from prince_fairseq.facts.wikitext.placeholders import GAP
 from prince_fairseq.facts.wikitext.quantities import Arguments
-from prince_fairseq.facts.wikitext.templates import TooDeep, read_arguments
+from prince_fairseq.facts.wikitext.templates import TooDeep, expand_templates, read_arguments
 
 MAX_CHARACTERS = 2 * 2**20  # MediaWiki's own limit on a page.
 
-_NAME_FIELDS = ("name", "common name", "official name", "conventional long name", "title")
-_LAYOUT_FIELD = re.compile(
-    r".*\b(image|img|caption|logo|map|pushpin|mapframe|upright|embed|footnotes?|refs?)\d*\b.*"
-    r"|.*\b(alt|signature)\d*( size| text| type)?|imagesize|.*\bcoordinates\b.*"
+_BOX_NAME = re.compile(
+    r"(?<=\{\{)(?=\s*(?:template:)?(?:(?:[a-z]+[ _]){0,3}infobox"
+    r"|(?:(?:automatic[ _])?taxo|(?:sub|infra)?species|virus|chem|drug|geo)box\s*[|<]))",
+    re.IGNORECASE,
 )
-_FILE_NAME = re.compile(r".*\.(jpe?g|png|svg|gif|tiff?|ogg|oga|webm)", re.IGNORECASE)
-_BOX_NAME = re.compile(r"(?<=\{\{)(?=\s*infobox)", re.IGNORECASE)
+_HATNOTE = re.compile(r"''(?!').*''\W{0,3}")
+_BOLD = re.compile(r"'{3,5}([^'].{0,200}?)'{3}")
+_POINTER = re.compile(r"[-–—]+|\W{0,3}(see (text|below|list|article)|full list)\W?", re.IGNORECASE)  # It tells nothing.
+_LAYOUT = "infobox fields left out: pictures and layout"
 _LINE = re.compile("\x08([0-9]+)\x08")
 _CONTROLS = re.compile("[\x01-\x08]")
 _LIST_TAG = re.compile(r"</?(?:ul|ol|li|hr|poem)(?:[\s/][^<>]*)?>", re.IGNORECASE)
@@ -38,15 +43,11 @@ def read_infoboxes(file: UserFile) -> Iterator[Entry | BadRecord]:
     text = "".join(f"\x08{line}\x08{part}" for line, part in zip(lines, parts, strict=False))
     number = 0
     try:
-        prose, calls = outer_templates(remove_opaque(_LIST_TAG.sub("\n", text)))
-        title = bold[1] if (bold := re.search(r"'''([^'\n].{0,200}?)'''", prose)) else ""
-        for number, box in enumerate(filter(None, map(_LINE.match, calls)), 1):
+        text = remove_opaque(_LIST_TAG.sub("\n", text))
+        for number, box in enumerate(filter(None, map(_LINE.match, outer_templates(text))), 1):
             line, call = int(box[1]), _LINE.sub("", box.string)
             try:
-                if call.count("{{") >= call.count("}}"):
-                    raise Fault("this infobox is never closed. Check its `{{` and `}}`.")
-                arguments = read_arguments(call[:-2].partition("|")[2])
-                row = Row(line, triples=_triples(file, line, arguments, title if number == 1 else ""))
+                row = Row(line, triples=_triples(file, line, call, _bold_name(text, box[0]) if number == 1 else ""))
             except Fault as fault:
                 row = Row(line, fault=str(fault))
             yield as_input(file, f"{file.id_prefix}{number}", [row])
@@ -56,25 +57,60 @@ def read_infoboxes(file: UserFile) -> Iterator[Entry | BadRecord]:
         raise PrinceError(f"{file.name}: holds no `{{{{Infobox ...}}}}`. Give the wikitext of one.")
 
 
-def _triples(file: UserFile, line: int, arguments: Arguments, title: str) -> list[tuple[str, str, str]]:
-    """`title` is the name in bold with which the article starts, if there is one."""
-    fields = list(_fields(file, line, arguments))
-    wanted = [name_key(file.subject)] if file.subject else _NAME_FIELDS
-    naming = next((field for key in wanted for field in fields if name_key(field[0]) == key), None)
-    if naming is None and title and not file.subject:
-        naming = "", typed_value(title)
-    if naming is None:
+def _bold_name(text: str, box_mark: str) -> str:
+    """The name with which the article's lead starts: behind the box, or else before it, and never in a note."""
+    before, _, after = text.partition("{{" + box_mark)
+    for part in ("{{" + after, before):
+        lead = re.split("(?m)^==", remove_files(expand_templates(_LINE.sub("", part)), SITE.file_link, ""))[0]
+        for paragraph in paragraphs(re.sub("(?m)^ +", "", lead).replace("\n", "\n\n")):
+            if not _HATNOTE.fullmatch(paragraph) and (bold := _BOLD.search(paragraph)):
+                with suppress(NotWhole):
+                    return typed_value(" ".join(shown_items(bold[1])))
+    return ""
+
+
+def _triples(file: UserFile, line: int, call: str, bold: str) -> list[tuple[str, str, str]]:
+    if call.count("{{") >= call.count("}}"):
+        raise Fault("this infobox is never closed. Check its `{{` and `}}`.")
+    kind, _, body = call[:-2].partition("|")
+    arguments = read_arguments(body)
+    written = {name_key(name): value for name, value in arguments.items() if isinstance(name, str)}
+    fields = dict(_fields(file, line, arguments))
+    names = {name_key(name): name for name in fields}
+    wanted = [name_key(file.subject)] if file.subject else naming_keys(name_key(kind), written)
+    if not (bold or file.subject):
+        wanted += "taxon", "binomial"
+    if naming := next((names[key] for key in wanted if key in names), None):
+        subject, fields[naming] = split_name(fields[naming], bold)
+    elif bold and not file.subject:
+        subject = bold
+    elif unread := next((key for key in wanted if written.get(key)), None):
+        raise Fault(f"this infobox's {quoted(unread)} field shows no text that we can read. Write the name there.")
+    else:
         raise Fault(f"this infobox has no {quoted(wanted[0])} field. Add one, or pass --subject with the field to use.")
-    return [(naming[1], *field) for field in fields if field != naming]
+    triples = []
+    for fact in labelled({name: items for name, items in fields.items() if items}, written):
+        if fact is None or _POINTER.fullmatch(fact[1]):
+            file.note(_LAYOUT)
+        elif fact[1] == subject and name_key(fact[0]) in wanted:
+            file.note("infobox fields left out: the subject's name again")
+        else:
+            triples.append((subject, *fact))
+    return triples
 
 
-def _fields(file: UserFile, line: int, arguments: Arguments) -> Iterator[tuple[str, str]]:
+def _fields(file: UserFile, line: int, arguments: Arguments) -> Iterator[tuple[str, list[str]]]:
     for name, value in arguments.items():
-        if isinstance(name, int) or _LAYOUT_FIELD.fullmatch(name_key(name)) or _FILE_NAME.fullmatch(value):
-            file.note("infobox fields left out: pictures and layout")
+        if not value.strip(GAP):
+            continue
+        if isinstance(name, int) or not typed_value(name) or is_layout(name, value):
+            file.note(_LAYOUT)
             continue
         try:
-            yield from [(typed_value(name), typed_value(item)) for item in shown_items(value)]
+            if items := list(filter(None, map(typed_value, shown_items(value)))):
+                yield typed_value(name), items
+            else:
+                file.note(_LAYOUT)
         except NotWhole as error:
-            detail = f"leaving out fields with a template that we cannot expand, such as {quoted(name)} with {error}."
+            detail = f"leaving out fields with markup that we cannot expand, such as {quoted(name)} with {error}."
             file.note("infobox fields left out: unknown template", line, detail)
