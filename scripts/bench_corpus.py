@@ -58,6 +58,7 @@ UNBALANCED = (
         "<ref/> ",
     ),
     *(".{{a}}", "A. ", '"A. ', "[[a|b. C]] ", "a", "\n", "(a. B) ", "'a. B' ", "{{IPA}}1"),
+    *("<b hidden>", "<b hidden><b></b>", "<s>", "A! (", "a. 1", '"A?" B '),
 )
 
 Figures = dict[str, float]

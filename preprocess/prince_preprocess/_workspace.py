@@ -14,6 +14,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import new_file
 from prince_fairseq.store.files import read_json
 from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
+from prince_preprocess._streams import after_last, read_pieces
 
 INDEX_NAME = "wikidata.sqlite"
 SHARD_FOLDER = "shards"
@@ -41,6 +42,20 @@ def check_finished(corpus: Path) -> None:
         raise PrinceError(f"{corpus}: `prince align` has not finished it. Run that command again to go on.")
 
 
+def check_whole(corpus: Path) -> None:
+    """Refuse a corpus folder whose parts do not hold as many sentences as its manifest says."""
+    files = [file for file in corpus.iterdir() if ".jsonl" in file.suffixes and not file.name.startswith(".")]
+    parts = [file for file in files if file.name.startswith("part-")] or files
+    wanted = Manifest.read(corpus, "corpus").counts.get("kept", {}).get("sentences", 0)
+    pieces = (piece for part in parts for piece in read_pieces(part, 2**22, after_last(b"\n"), "line"))
+    found = sum(1 for piece in pieces for line in piece.data.splitlines() if line.strip())
+    if found != wanted:
+        raise PrinceError(
+            f"{corpus}: not whole, as it holds {found:,} sentences and its manifest says {wanted:,}. Copy it again, or "
+            f"remove it and run `prince align` again. If you changed it on purpose, remove its {MANIFEST_NAME}."
+        )
+
+
 def finished_manifest(out: Path, settings: dict[str, Any]) -> Manifest | None:
     """The manifest of `out`, if an earlier run with these settings has completed it."""
     if not (out / MANIFEST_NAME).is_file():
@@ -49,6 +64,7 @@ def finished_manifest(out: Path, settings: dict[str, Any]) -> Manifest | None:
     if manifest.kind != "corpus":
         raise PrinceError(f"{out}: already exists and is not a corpus. Remove it, or choose another --out.")
     _check_same(out, manifest.settings, settings)
+    check_whole(out)
     if (out / _WORK_FOLDER / _SETTINGS).is_file():  # That run was killed while it cleared up.
         shutil.rmtree(out / _WORK_FOLDER, ignore_errors=True)
     return manifest

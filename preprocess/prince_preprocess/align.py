@@ -27,7 +27,7 @@ from prince_preprocess._terms import read_terms
 from prince_preprocess._title_index import check_index, is_index, write_index
 from prince_preprocess._wikidata import read_pairs
 from prince_preprocess._workers import Workers, dask_workers, local_workers, progress_bar, usable_cores
-from prince_preprocess._workspace import INDEX_NAME, check_finished, finished_manifest, work_folder
+from prince_preprocess._workspace import INDEX_NAME, check_finished, check_whole, finished_manifest, work_folder
 
 __all__ = ["AlignOptions", "align_corpus"]
 
@@ -132,6 +132,8 @@ def _find_sources(inputs: Sequence[Path], out: Path, options: AlignOptions, coun
         before = len(sources)
         if given.resolve() != out.resolve():
             check_finished(given)
+            if (given / MANIFEST_NAME).is_file() and any(given.glob("part-*.jsonl*")):
+                check_whole(given)
         for path in files_of(given):
             if given.is_dir() and out.resolve() in path.resolve().parents and out.resolve() != given.resolve():
                 continue  # What an earlier run of this command wrote.

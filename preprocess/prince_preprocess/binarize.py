@@ -24,7 +24,7 @@ from prince_fairseq.store.vocabulary import EOS, Vocabulary, load_vocabulary, tr
 from prince_preprocess._records import Counts, Sentence, Span, check_at_least, parse_corpus_record, stable_key
 from prince_preprocess._streams import Piece, after_last, files_of, numbered_lines, read_pieces
 from prince_preprocess._workers import local_workers, progress_bar, usable_cores
-from prince_preprocess._workspace import check_finished
+from prince_preprocess._workspace import check_finished, check_whole
 
 __all__ = ["binarize_corpus"]
 
@@ -94,8 +94,10 @@ def _corpus_files(corpus: Path) -> list[Path]:
     if not corpus.is_dir():
         return files_of(corpus)
     check_finished(corpus)
-    if (corpus / MANIFEST_NAME).is_file() and not Manifest.read(corpus, "corpus").counts.get("kept"):
-        _check_not_empty(corpus, 0, Counts())
+    if (corpus / MANIFEST_NAME).is_file():
+        check_whole(corpus)
+        if not Manifest.read(corpus, "corpus").counts.get("kept"):
+            _check_not_empty(corpus, 0, Counts())
     files = [file for file in files_of(corpus) if ".jsonl" in file.suffixes]
     if not files:
         raise PrinceError(f"{corpus}: holds no .jsonl files. Give a folder made by `prince align`, or a JSONL file.")

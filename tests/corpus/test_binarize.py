@@ -13,6 +13,7 @@ from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
 from prince_fairseq.store.vocabulary import EOS, load_vocabulary
 from prince_preprocess import binarize
+from prince_preprocess.align import AlignOptions, align_corpus
 from prince_preprocess.binarize import binarize_corpus
 
 WORDS = ["the", "river", "Zürich", "東京", "😀", "New York", "O'Neil", "naïve", "<mask>", "1962", "Łódź"]
@@ -119,3 +120,23 @@ def test_an_index_written_in_blocks_has_fairseqs_layout(tmp_path, monkeypatch, c
     pointers = [2 * start for start in accumulate(sizes, initial=0)][:-1]
     expected = struct.pack(f"<9sQBQ{count}i{count}q", b"MMIDIDX", 1, 8, count, *sizes, *pointers)
     assert (tmp_path / "rows.idx").read_bytes() == expected
+
+
+@pytest.mark.parametrize("damage", ["a part is lost", "a part is cut", "a part is there twice"])
+def test_a_corpus_that_is_not_whole_is_refused(tmp_path, damage):
+    dump, corpus, options = write(tmp_path / "dump.xml", xml(towns(30))), tmp_path / "corpus", AlignOptions(shard_kb=2)
+    align_corpus([dump], corpus, options, workers=1)
+    part = corpus / "part-000001.jsonl"
+    lines = part.read_bytes().splitlines(keepends=True)
+    if damage == "a part is lost":
+        part.unlink()
+    else:
+        write(part if damage == "a part is cut" else corpus / "part-000001 copy.jsonl", b"".join(lines[:-1]))
+    for use in (
+        lambda: binarize_corpus(corpus, tmp_path / "out", train_vocab=330),
+        lambda: align_corpus([corpus], tmp_path / "out"),
+        lambda: align_corpus([dump], corpus, options),
+    ):
+        with pytest.raises(PrinceError, match=r"corpus: not whole, .* manifest says 61\b"):
+            use()
+    assert not (tmp_path / "out").exists()

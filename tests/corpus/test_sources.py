@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import pytest
 
@@ -53,6 +54,26 @@ FORMATS = {
 def test_every_format_gives_the_same_sentence(tmp_path, name):
     align(tmp_path, FORMATS[name], min_entities=3)
     assert shown(tmp_path / "out") == [SENTENCE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The farmers' wives and the sailors' sons sang 'Home' twice.",
+        "It was 'Tides' that the singers' agent sold, not the films 'Jaws' and 'Cars'.",
+        'A 7" disc, "Rain", and a 10" one came in 1990 "by post".',
+        "He stood 6' tall and said \"the dogs' bowls are full\".",
+        "Ada_Lane - the poet of Bern - wrote two-, three- and four-line poems.",
+        "Ada_Lane - poet and well-known wit of Bern - left.",
+        "The Bern-based, Thun-trained band played rock-and-roll face-to-face.",
+        "It had one aim - a long-haired dog for short- or long-term care.",
+    ],
+)
+def test_quotes_and_hyphens_join_the_right_words(tmp_path, text):
+    tokens = [token.replace("_", " ") for token in re.findall(r"\w+|\S", text)]
+    links = ["Q1" if token in ("Ada Lane", "Bern", "Thun") else None for token in tokens]
+    align(tmp_path, json.dumps([{"title": "T", "text": tokens, "kblinks": links}]))
+    assert [row["text"] for row in records(tmp_path / "out")] == [text.replace("_", " ")]
 
 
 def test_kgtext_streams_across_shards_with_its_qids(tmp_path):

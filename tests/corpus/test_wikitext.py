@@ -32,6 +32,15 @@ SITE = Site({})
         ("{{convert|1200|km|mi}}, {{convert|1|mi}}, {{cvt|-5|C}}", "1,200 kilometres, 1 mile, −5 °C"),
         ("{{convert|3|to|5|ft|m}}, {{convert|6|ft|2|in|m}}", "3 to 5 feet, 6 feet 2 inches"),
         ("a {{convert|10|m|adj=on|sp=us}} wall, {{convert|2|e6acre}}", "a 10-meter wall, 2 million acres"),
+        ("{{convert|3|mi|12|ch|km}}, {{convert|9|st|2|lb|5|oz|kg|1}}", "3 miles 12 chains, 9 stone 2 pounds 5 ounces"),
+        ("a {{convert|6|ft|2|in|m|adj=on}} man, {{convert|2+1/2|x|4|in}}", "a 6-foot-2-inch man, 2 1/2 by 4 inches"),
+        ("in <S>[[Bern]]</S> [[Thun]] <del class=a>twice</del><ins>once</ins> <strike>x</strike>.", "in ⟦Thun⟧ once."),
+        ("won <span style='color:red; DISPLAY: none;'>0<span>[[0]]</span>0</span>7 <b>cups</b>", "won 7 cups"),
+        ('a <span class="sortkey">Zed</span>b <i style="text-decoration:line-through">c</i> d', "a b d"),
+        (
+            "{{NOR}} and {{flag|SUI}} paid {{GBP|25000}} or {{€|3 million}}",
+            "⟦Norway⟧ and ⟦Switzerland⟧ paid £25,000 or €3 million",
+        ),
         ("{{lang|fr|[[Le Monde|le journal]]}} {{nowrap|1=a = b}} {{lang-de|Bund}}", "⟦le journal⟧ a = b German: Bund"),
         ("{{birth date|1950|3|1}}; {{Death date and age|2000|12|9|1950|3|1|df=y}}", "March 1, 1950; 9 December 2000"),
         ("{{As of|2010|5}}, {{as of|2011|lc=y}} {{circa|1200}}", "As of May 2010, as of 2011 c. 1200"),
@@ -71,6 +80,38 @@ def test_no_sentence_ends_inside_a_mention(tmp_path):
         "She saw ⟦Stop! Or My Mom Will Shoot⟧ in ⟦St. Louis⟧.",
         "⟦Bo⟧ saw ⟦It. The End⟧.",
     ]
+
+
+@pytest.mark.parametrize(
+    "wikitext",
+    [
+        "It is told in para. 12 of the act, on fol. 3 and in pt. 2 of it.",
+        "It holds approx. 90 cows, as in Vol. IV of the survey.",
+        "He served under Bvt. Gen. Lowe among the Rana spp. frogs.",
+        "She joined [[Wham!]] in 1984.¶Then she left [[Wham!]]¶She went home.",
+        "The [[Yahoo!]] Board met [[Acme Ltd.]] 4 times.",
+        "They staged ''Oklahoma!'' (1943) and ''[[Why Not?]]'' (1950).",
+        '"Who goes there?" [[Ada]] called.¶"Halt!" Bo cried.',
+        'When he cried "Halt!" Bo stopped.',
+        'Ada asked, "Who goes there?"¶[[Bo]] stayed quiet.',
+        "It has three parts: (1) a head, (2) a body and (3) a tail.",
+        "They left in the spring.¶400 stayed.¶[[bus]]es ran.¶(Some came back.)",
+    ],
+)
+def test_a_sentence_ends_only_where_a_reader_ends_it(wikitext):
+    [passage] = render(wikitext.replace("¶", " "), SITE)
+    expected = re.sub(r"\[\[|\]\]|''", "", wikitext).split("¶")
+    assert [sentence.text for sentence in split_sentences(passage, "en")] == expected
+
+
+def test_what_cannot_be_made_whole_is_dropped_and_counted(tmp_path):
+    text = (
+        'It runs {{convert|2|mi|4|zorks|km}} north.\n\nIt won <span style="display:none">07 cups.\n\nIt was <s>a b.'
+        '\n\nHe said "it is over.\n\nIt is a 7" disc.'
+    )
+    counts = align(tmp_path, xml([page("A", text)]))
+    assert shown(tmp_path / "out") == ['It is a 7" disc.']
+    assert counts["dropped_sentences"] == {"unknown template": 2, "markup left": 1, "part of a quotation": 1}
 
 
 def test_a_very_long_paragraph_is_split_like_a_short_one():

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from prince_preprocess._records import Counts, Span, tidy_spans
 from prince_preprocess._sentences import Passage
+from prince_preprocess._sources.two_way_marks import sides_of_marks
 
 _SPELLINGS = {
     **{"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"},
@@ -21,18 +22,17 @@ def detokenize(tokens: Sequence[str], spans: Iterable[Span], counts: Counts) -> 
     words = [word for token in split for word in token]
     parts: list[str] = []
     starts, ends = [], []
-    open_quotes: set[str] = set()
+    first_word = [0, *accumulate(map(len, split))]
+    spans = list(spans)
+    sides = sides_of_marks(words, set(first_word), {first_word[span.end] - 1 for span in spans})
     length, joins = 0, True
     for index, written in enumerate(words):
         word = _SPELLINGS.get(written.lower(), written)
         before, after = words[index - 1] if index else "", words[index + 1] if index + 1 < len(words) else ""
         left, right = bool(_JOINS_LEFT.fullmatch(word)), word in _JOINS_RIGHT
-        if word in ('"', "'"):
-            is_possessive = written == "'" and before.endswith("s") and written not in words[index + 1 : index + 12]
-            right = written in ("``", "`") or not (word in open_quotes or is_possessive or not after)
-            left = not right
-            (open_quotes.add if right else open_quotes.discard)(word)
-        elif word in ("-", "/"):
+        if index in sides:
+            left, right = sides[index]
+        elif word == "/":
             left = right = before[-1:].isalnum() and after[:1].isalnum()
         elif word == "–":
             left = right = before.isdigit() and after.isdigit() and len(after) == len(before)  # 1914–1918
@@ -44,7 +44,6 @@ def detokenize(tokens: Sequence[str], spans: Iterable[Span], counts: Counts) -> 
         length += len(word)
         ends.append(length)
         joins = right
-    first_word = [0, *accumulate(map(len, split))]
     moved = []
     for span in spans:
         first, last = first_word[span.start], first_word[span.end] - 1
