@@ -52,7 +52,8 @@ class Gold:
 
     def read_run(self, path: Path) -> list[str]:
         """An output for each entry. Dev and test often have the same size, so the inputs are checked too, if known."""
-        outputs = read_outputs(path, len(self.entries), self.name)
+        ids = [entry.id for entry in self.entries]
+        outputs = read_outputs(path, len(ids), self.name, ids=ids, encoding=self.encoding)
         if self.sources:
             seen = read_sources(path)
             differing = sum(seen.get(number, source) != source for number, source in enumerate(self.sources))

@@ -5,8 +5,11 @@ import hashlib
 import io
 import json
 import random
+import re
 import threading
+import time
 import zipfile
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import urlsplit
 
@@ -17,6 +20,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.downloads import transfer
 from prince_fairseq.facts.downloads.catalog import CATALOG
 from prince_fairseq.facts.downloads.download import download
+from prince_fairseq.facts.readers import open_dataset
 
 XML = "<benchmark><entry><modifiedtripleset><mtriple>a | b | c</mtriple></modifiedtripleset></entry></benchmark>"
 DUMP = random.Random(0).randbytes(30_000)
@@ -25,10 +29,18 @@ DUMP_PATH = f"/enwiki/20240101/{DUMP_NAME}"
 
 
 class Publisher(BaseHTTPRequestHandler):
-    """Serves `server.files`. `server.cuts` says how many bytes of the dump each next request gets before a hang-up."""
+    """Serves `server.files`. `server.cuts` says how many bytes of the dump each next request gets before a hang-up.
+
+    `server.busy` holds the Retry-After of each next request.
+    """
 
     def do_GET(self):
         body, start = self.server.files.get(self.path), 0
+        self.server.agents.add(self.headers["User-Agent"])
+        if self.server.busy:
+            self.send_response(429)
+            self.send_header("Retry-After", self.server.busy.pop(0))
+            return self.end_headers()
         if body is None:
             return self.send_error(404)
         tag = f'"{hashlib.sha256(body).hexdigest()}"'
@@ -56,6 +68,7 @@ def server(monkeypatch):
     monkeypatch.setattr(transfer, "_WAITS_SECONDS", (0,))
     with HTTPServer(("127.0.0.1", 0), Publisher) as server:
         server.files, server.cuts, server.starts, server.takes_ranges = {}, [], [], True
+        server.busy, server.agents = [], set()
         server.address = f"http://127.0.0.1:{server.server_port}"
         publish_dump(server)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -120,6 +133,52 @@ def test_a_damaged_archive_is_deleted(server, tmp_path, spoil):
     assert not any(path.is_file() for path in tmp_path.rglob("*")) and not (tmp_path / "out").exists()
 
 
+def test_a_damaged_gzip_file_is_deleted_alone(server, tmp_path):
+    for address in CATALOG["docred"].addresses:
+        server.files[urlsplit(address).path] = gzip.compress(b"[]")[: -2 if "dev" in address else None]
+    with pytest.raises(PrinceError, match=r"dev\.json\.gz: what came is damaged"):
+        download("docred", tmp_path / "out", mirror=server.address)
+    assert sorted(path.name for path in tmp_path.rglob("*.gz")) == ["rel_info.json.gz", "train_annotated.json.gz"]
+
+
+def test_a_whole_archive_that_the_reader_refuses_is_kept(server, tmp_path):
+    publish_zip(server, "webnlg-2017", {"webnlg_challenge_2017/train/a.xml": XML.replace(" | c", "")})
+    with pytest.raises(PrinceError, match=r"kept there, but our reader refuses it \(train/a\.xml, entry") as refused:
+        download("webnlg-2017", tmp_path / "out", mirror=server.address)
+    kept = str(refused.value).partition(": came whole")[0]
+    assert len(list(open_dataset(kept, skip_bad=True).entries("train"))) == 1 and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["dart", "e2e", "e2e-cleaned", "viggo", "rel2text"])
+def test_loose_files_land_in_their_splits(server, tmp_path, name):
+    contents = {
+        "csv": "mr,ref\nname[a],A.",
+        "xml": XML.replace("</entry>", '<lex comment="e2e">A.</lex></entry>'),
+        "json": '[{"tripleset": [["a", "b", "c"]]}]'
+        if name == "dart"
+        else '{"data": [{"in": "<head>a<rel>b<tail>c"}]}',
+    }
+    for address in CATALOG[name].addresses:
+        server.files[urlsplit(address).path] = contents[address.rpartition(".")[2]].encode()
+    assert download(name, tmp_path / "out", mirror=server.address).counts == {"train": 1, "dev": 1, "test": 1}
+
+
+@pytest.mark.parametrize("name", ["webnlg-2017", "enwiki"])
+def test_a_busy_server_is_waited_for_as_it_asks_and_told_who_we_are(server, tmp_path, monkeypatch, name):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    monkeypatch.setattr(time, "time", lambda: 1e9)
+    publish_zip(server, "webnlg-2017", {"webnlg_challenge_2017/train/a.xml": XML})
+    server.busy = ["7", formatdate(1e9 + 30, usegmt=True), "soon", "600", "600"]
+    with pytest.raises(PrinceError, match="asks us to wait 600 seconds more"):
+        download(name, tmp_path / "out", mirror=server.address)
+    server.busy = ["2"]
+    download(name, tmp_path / "out", mirror=server.address)
+    assert waits == [7, 30, 0, 600, 2]
+    (agent,) = server.agents
+    assert re.match(r"prince-fairseq/\d+\.\d+", agent)
+
+
 @pytest.mark.parametrize(("takes_ranges", "starts"), [(True, [0, 1000, 3000, 6000]), (False, [0] * 4)])
 def test_a_dropped_connection_is_taken_up_again(server, tmp_path, takes_ranges, starts):
     server.cuts, server.takes_ranges = [1000, 2000, 3000], takes_ranges
@@ -150,8 +209,8 @@ def test_a_wrong_checksum_is_refused_and_the_next_run_starts_afresh(server, tmp_
 
 
 def test_wikidatas_file_may_be_dated_after_its_folder(server, tmp_path):
-    folder, name = "/wikidatawiki/entities/20240101", "wikidata-20240102-all.json.bz2"
-    sums = f"{'0' * 40}  wikidata-20240101-all.json.gz\n{hashlib.sha1(DUMP).hexdigest()}  {name}\n"
+    folder, name = "/wikidatawiki/entities/20240101", "wikidata-20240102-all.json.gz"
+    sums = f"{'0' * 40}  wikidata-20240101-all.json.bz2\n{hashlib.sha1(DUMP).hexdigest()}  {name}\n"
     server.files |= {f"{folder}/wikidata-20240101-sha1sums.txt": sums.encode(), f"{folder}/{name}": DUMP}
     download("wikidata", tmp_path / "out", date="20240101", mirror=server.address)
     assert (tmp_path / "out" / name).read_bytes() == DUMP

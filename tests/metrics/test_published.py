@@ -39,6 +39,27 @@ def test_bleu(real_data, file, protocol, published):
     assert (report["entries"]["seen"], report["entries"]["unseen"]) == (971, 891)
 
 
+@pytest.mark.parametrize(
+    ("name", "file", "protocol", "published"),
+    [
+        ("webnlg_2020", "outputs_webnlg2020/amazon.txt", "sacrebleu", 53.98),
+        ("dart", "dart/outputs/bart-large_dart.txt", "ukp", 48.56),
+        ("rel2text", "rel2text/outputs/full_rel2text.out", "kgpt", 52.38),
+        ("rel2text", "rel2text/outputs/full_webnlg.out", "kgpt", 41.83),
+    ],
+)
+def test_bleu_under_each_data_sets_default(real_data, name, file, protocol, published):
+    report = score(real_data / name, real_data / file, metrics=["bleu"])
+    assert (report["protocol"], report["all"]["bleu"]) == (protocol, pytest.approx(published, abs=0.03))
+    parts = {part: size for part, size in report["entries"].items() if "seen" in part}
+    assert parts == ({"seen": 490, "unseen_entities": 393, "unseen": 896} if name == "webnlg_2020" else {})
+
+
+def test_ter_against_the_2017_challenges_tercom_log(real_data, gold):
+    report = score_texts(gold.entries, submission(real_data, "melbourne"), protocol="webnlg2017", metrics=["ter"])
+    assert report["all"]["ter"] == pytest.approx(47.44, abs=0.1)
+
+
 def test_meteor(real_data, gold, java):
     published = {"melbourne": 37.64, "tilburg-smt": 38.05, "upf-forge": 39.11, "tilburg-template": 30.83}
     runs = [submission(real_data, name) for name in published]

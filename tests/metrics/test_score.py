@@ -11,12 +11,13 @@ from rapidfuzz.distance import LCSseq
 
 from commands import prince, refusal, run
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers import open_dataset
+from prince_fairseq.facts.readers import ReadOptions, open_dataset
 from prince_fairseq.facts.records import Entry, Reference, Triple
 from prince_fairseq.metrics.bleu import corpus_bleu
 from prince_fairseq.metrics.protocols import PROTOCOLS
 from prince_fairseq.metrics.ptb import ptb_tokens
 from prince_fairseq.metrics.scoring import score, score_texts
+from prince_fairseq.metrics.tables import score_table
 from prince_fairseq.prepare.folder import prepare
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.pairs import read_examples
@@ -56,6 +57,26 @@ def test_every_way_of_saving_outputs_scores_the_same(dataset, perfect, saved):
     expected = score(dataset, saved(texts), metrics=LIGHT)
     assert 0 < expected["all"]["bleu"] < 100
     assert [score(dataset, saved(lines), metrics=LIGHT) for lines in forms] == [expected] * len(forms)
+
+
+def test_texts_with_ids_are_paired_by_id_and_the_encoding_applies(dataset, perfect, saved, tmp_path):
+    lines = [json.dumps({"id": number, "text": text}, ensure_ascii=False) for number, text in enumerate(perfect, 1)]
+    (tmp_path / "outputs.jsonl").write_text("\n".join(reversed(lines)), encoding="cp865")
+    report = score(open_dataset(dataset, ReadOptions(encoding="cp865")), tmp_path / "outputs.jsonl", metrics=["bleu"])
+    assert report["all"]["bleu"] == pytest.approx(100)
+
+
+def test_webnlg_2020_has_three_parts_and_ter_by_default(saved, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # METEOR is slow to start.
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    facts = "<modifiedtripleset><mtriple>a | b | c</mtriple></modifiedtripleset><lex>a b c d</lex>"
+    entries = (f'<entry category="Film" eid="Id{number}">{facts}</entry>' for number in (1, 2, 3))
+    xml = saved(["<benchmark>", *entries, "</benchmark>"], "rdf-to-text-generation-test-data-with-refs-en.xml")
+    saved(['{"Id1": "type3", "Id2": "type1", "Id3": "type2"}'], "rdf-to-text-generation-test-instance-types.json")
+    report = score(xml, saved(["a b", "a b c d", "c d a b"]))
+    assert [report[part]["ter"] for part in ("seen", "unseen_entities", "unseen")] == [0, 25, 50]
+    labels = [line.split("  ")[0] for line in score_table(report).splitlines()[2:6]]
+    assert labels == ["all", "seen", "unseen entities", "unseen categories"]
 
 
 def test_ptb_tokens_stay_on_their_lines(java):

@@ -39,6 +39,30 @@ def test_entries_and_protocol(real_data, name, protocol, sizes):
     assert dataset.published.protocol == protocol
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("dart", {"dev": (2768, 6980), "test": (5097, 12551)}),
+        ("e2e/original", {"dev": (547, 4672), "test": (630, 4693)}),
+        ("e2e/cleaned", {"dev": (1484, 4299), "test": (1847, 4693)}),
+        ("viggo", {"train": (1675, 5103), "dev": (238, 714), "test": (359, 1083)}),
+        ("rel2text", {"train": (3155, 3155), "dev": (326, 326), "test": (616, 616)}),
+    ],
+)
+def test_entries_and_texts(real_data, name, expected):
+    dataset = open_dataset(real_data / name)
+    sizes = {split: [len(entry.references) for entry in dataset.entries(split)] for split in dataset.splits}
+    assert {split: (len(texts), sum(texts)) for split, texts in sizes.items()} == expected
+    assert dataset.counts == ({"empty references dropped": 1} if name == "dart" else {})
+
+
+def test_categories_give_darts_sources_and_rel2texts_verdicts(real_data):
+    own = (entry for entry in open_dataset(real_data / "dart").entries("dev") if entry.category.startswith("Wiki"))
+    assert sum(len(entry.references) for entry in own) == 422
+    verdicts = Counter(entry.category for entry in open_dataset(real_data / "rel2text/annotated.tsv").entries("all"))
+    assert verdicts == {"ok": 3798, "noisy": 1065, "corrupted": 1444, "extra": 194}
+
+
 @pytest.mark.parametrize(("name", "protocol"), [("webnlg_2017", "webnlg2017"), ("webnlg_2020/dev", "sacrebleu")])
 def test_a_release_is_told_from_its_content(real_data, name, protocol):
     assert open_dataset(real_data / name).published.protocol == protocol

@@ -242,7 +242,7 @@ def test_docred(tmp_path):
     assert counts == {"sentences dropped: no relation": 1}
     with pytest.raises(PrinceError, match=r"d\.json, document 2: not laid out"):
         entries_of(tmp_path, {"d.json": json.dumps([document, document | {"vertexSet": []}])})
-    with pytest.raises(PrinceError, match=r"d\.json, line 1, column"):
+    with pytest.raises(PrinceError, match=r"d\.json, record 1: cut short"):
         entries_of(tmp_path, {"d.json": files["d.json"][:-5]})
 
 

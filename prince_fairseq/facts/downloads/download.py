@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import os
 import re
 import shutil
 import zipfile
@@ -14,10 +15,11 @@ from prince_fairseq.facts.downloads.catalog import CATALOG, Benchmark, Dump
 from prince_fairseq.facts.downloads.transfer import fetch, read_page
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.store.atomic import new_folder
-from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, read_json
+from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, open_binary, read_json
 from prince_fairseq.store.manifest import Manifest
 
 _MAX_UNPACKED_BYTES = 16 * 2**30
+_CHUNK_BYTES = 2**20
 _DATES_TRIED = 10  # The newest folders may still be filling, or hold other kinds of dump.
 
 _logger = logging.getLogger(__name__)
@@ -67,9 +69,8 @@ def _fetched(address: str, kept: Path) -> Path:
     return path
 
 
-def _damaged(address: str, cause: object, *paths: Path) -> PrinceError:
-    for path in paths:
-        path.unlink()
+def _damaged(address: str, cause: object, path: Path) -> PrinceError:
+    path.unlink()
     return PrinceError(f"{address}: what came is damaged ({cause}), and was deleted. Run the same command again.")
 
 
@@ -94,39 +95,61 @@ def _fetch_dump(dump: Dump, date: str | None, mirror: str | None, kept: Path, fo
     _logger.info("checking the SHA-1 of %s", path.name)
     digest = hashlib.sha1(usedforsecurity=False)
     with path.open("rb") as file:
-        while chunk := file.read(2**20):
+        while chunk := file.read(_CHUNK_BYTES):
             digest.update(chunk)
     if digest.hexdigest() != match[1]:
         raise _damaged(address, f"its SHA-1 is {digest.hexdigest()}, not {match[1]}", path)
-    path.replace(folder / path.name)
+    try:  # It stays in `kept` too, until the folder is whole.
+        os.link(path, folder / path.name)
+    except OSError:  # Another file system, or one without links.
+        _logger.info("copying %s", path.name)
+        shutil.copy(path, folder)
     return address
 
 
 def _fetch_benchmark(benchmark: Benchmark, addresses: list[str], kept: Path, folder: Path) -> dict[str, int]:
     """These publishers list no checksums. The archives' own CRCs are checked, and then every entry is read."""
     paths = [_fetched(address, kept) for address in addresses]
+    for address, path in zip(addresses, paths, strict=True):
+        _place(address, path, benchmark.folder, folder)
+    _logger.info("checking that every entry can be read")
     try:
-        for path in paths:
-            if path.suffix == ".zip":
-                _unpack(path, benchmark.folder, folder)
-            else:
-                shutil.copy(path, folder)
-        _logger.info("checking that every entry can be read")
         dataset = open_dataset(folder)
         return {split: sum(1 for _ in dataset.entries(split)) for split in dataset.splits}
-    except (PrinceError, zipfile.BadZipFile, *DAMAGED_STREAM_ERRORS) as error:
-        if isinstance(error, OSError):  # Our disk is at fault, not the files.
+    except PrinceError as error:
+        cause = str(error).replace(f"{folder}/", "").replace(str(folder), benchmark.folder or "it")
+        place = paths[0] if len(paths) == 1 else kept
+        raise PrinceError(
+            f"{place}: came whole and is kept there, but our reader refuses it ({cause}). To use it all the same, give "
+            "that path as the DATASET, with --skip-bad. To fetch it anew, delete it."
+        ) from error
+
+
+def _place(address: str, path: Path, wanted: str, folder: Path) -> None:
+    """Put a fetched file's content in `folder`. Only a file that fails its own checks is deleted."""
+    try:
+        if path.suffix == ".zip":
+            _unpack(path, wanted, folder)
+        else:
+            with open_binary(path) as stream:
+                while stream.read(_CHUNK_BYTES):
+                    pass
+            shutil.copy(path, folder)
+    except (zipfile.BadZipFile, *DAMAGED_STREAM_ERRORS) as error:
+        if isinstance(error, OSError) and error.errno:  # Our disk is at fault, not the file.
             raise
-        raise _damaged(addresses[0], str(error).replace(f"{folder}/", ""), *paths) from error
+        raise _damaged(address, error, path) from error
 
 
 def _unpack(path: Path, wanted: str, folder: Path) -> None:
     inner = PurePosixPath(wanted).parts
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-            raise zipfile.BadZipFile(f"it unpacks to more than {_MAX_UNPACKED_BYTES >> 30} GiB")
+            raise PrinceError(
+                f"{path}: unpacks to over the limit of {_MAX_UNPACKED_BYTES >> 30} GiB. Unpack it yourself."
+            )
         for member in archive.infolist():
             parts = PurePosixPath(member.filename).parts
             if parts[0] != "__MACOSX" and parts[1:][: len(inner)] == inner and parts[1 + len(inner) :]:
-                member.filename = "/".join(parts[1 + len(inner) :]) + "/" * member.is_dir()
+                member.filename = "/".join(parts[1 + len(inner) :]) + ("/" if member.is_dir() else "")
                 archive.extract(member, folder)  # Which keeps any name inside `folder`.

@@ -1,10 +1,15 @@
 """Fetching one file over HTTP, going on from wherever an earlier try stopped."""
 
 import logging
+import math
 import re
 import shutil
+import sys
 import time
+from datetime import timezone
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException, HTTPResponse
+from importlib import metadata
 from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
@@ -13,9 +18,9 @@ from tqdm import tqdm
 
 from prince_fairseq.errors import PrinceError
 
-_HEADERS = {"User-Agent": "prince-fairseq (data set downloader)"}  # Wikimedia turns away Python's default.
 _TIMEOUT_SECONDS = 60
-_WAITS_SECONDS = (0, 1, 4)  # Between tries that bring nothing new.
+_WAITS_SECONDS = (0, 1, 4)
+_MOST_ASKED_SECONDS = 900  # Of waiting in all, where the server says how long to.
 _CHUNK_BYTES = 2**20
 _MAX_PAGE_BYTES = 16 * 2**20
 _NETWORK_ERRORS = (URLError, HTTPException, ConnectionError, TimeoutError)
@@ -25,33 +30,76 @@ _logger = logging.getLogger(__name__)
 
 def read_page(address: str) -> str:
     """A small text, such as a list of checksums; "" if there is none at that address."""
-    try:
-        with urlopen(Request(address, headers=_HEADERS), timeout=_TIMEOUT_SECONDS) as response:
-            return str(response.read(_MAX_PAGE_BYTES).decode("utf-8", errors="replace"))
-    except _NETWORK_ERRORS as error:
-        if isinstance(error, HTTPError) and error.code == 404:
-            return ""
-        raise _failure(address, error) from error
+    waits = _Waits(address)
+    while True:
+        try:
+            with urlopen(Request(address, headers=_headers()), timeout=_TIMEOUT_SECONDS) as response:
+                return str(response.read(_MAX_PAGE_BYTES).decode("utf-8", errors="replace"))
+        except _NETWORK_ERRORS as error:
+            if isinstance(error, HTTPError) and error.code == 404:
+                return ""
+            waits.after(error)
 
 
 def fetch(address: str, path: Path) -> None:
     """`path` appears only when it is complete. Until then the bytes are kept in `path`.part."""
     part, version = path.with_name(f"{path.name}.part"), path.with_name(f"{path.name}.version")
     part.touch()
-    waits, furthest = list(_WAITS_SECONDS), part.stat().st_size
+    waits, furthest = _Waits(address), part.stat().st_size
     while True:
         try:
             _continue(address, part, version)
             break
         except _NETWORK_ERRORS as error:
             if part.stat().st_size > furthest:
-                waits, furthest = list(_WAITS_SECONDS), part.stat().st_size
-            if not waits or (isinstance(error, HTTPError) and error.code < 500 and error.code not in (416, 429)):
-                raise _failure(address, error) from error
-            _logger.warning("%s: %s; trying again", path.name, error)
-            time.sleep(waits.pop(0))
+                waits, furthest = _Waits(address), part.stat().st_size
+            waits.after(error)
     part.replace(path)
     version.unlink()
+
+
+def _headers() -> dict[str, str]:
+    """In the form that Wikimedia's policy asks for. It turns away Python's default."""
+    ours, library = metadata.version("prince-fairseq"), "Python-urllib/{}.{}".format(*sys.version_info)
+    return {"User-Agent": f"prince-fairseq/{ours} (data set downloader) {library}"}
+
+
+class _Waits:
+    """The pauses between tries that bring nothing new."""
+
+    def __init__(self, address: str) -> None:
+        self._address, self._ours, self._patience = address, list(_WAITS_SECONDS), _MOST_ASKED_SECONDS
+
+    def after(self, error: Exception) -> None:
+        """Wait for the next try, or give up."""
+        asked = None
+        if isinstance(error, HTTPError):
+            if error.code < 500 and error.code not in (416, 429):
+                raise _failure(self._address, error) from error
+            asked = _seconds_asked(error.headers.get("Retry-After", ""))
+        if asked is None and not self._ours:
+            raise _failure(self._address, error) from error
+        if asked is not None and asked > self._patience:
+            raise PrinceError(
+                f"{self._address}: the server is busy ({error}), and asks us to wait {asked:,} seconds more. "
+                "Run the same command again after that, which goes on from where this stopped; or give a --mirror."
+            ) from error
+        seconds = self._ours.pop(0) if asked is None else asked
+        self._patience -= asked or 0
+        _logger.warning("%s: %s; trying again in %d s", self._address, error, seconds)
+        time.sleep(seconds)
+
+
+def _seconds_asked(retry_after: str) -> int | None:
+    """The header is a number of seconds or a date. One that asks for no wait leaves it to us."""
+    if re.fullmatch("[0-9]{1,18}", retry_after.strip()):
+        return int(retry_after) or None
+    try:
+        date = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return None
+    seconds = math.ceil(date.replace(tzinfo=date.tzinfo or timezone.utc).timestamp() - time.time())
+    return seconds if seconds > 0 else None
 
 
 def _failure(address: str, error: Exception) -> PrinceError:
@@ -62,7 +110,7 @@ def _failure(address: str, error: Exception) -> PrinceError:
 
 
 def _continue(address: str, part: Path, version: Path) -> None:
-    headers, start = dict(_HEADERS), part.stat().st_size
+    headers, start = _headers(), part.stat().st_size
     # If-Range has the server send the whole file if it has changed. With nothing to tell that by, we start again.
     if start and version.is_file() and (known := version.read_text(encoding="utf-8")):
         headers |= {"Range": f"bytes={start}-", "If-Range": known}

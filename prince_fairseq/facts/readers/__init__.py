@@ -14,7 +14,15 @@ from pathlib import Path
 from types import ModuleType
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers.benchmarks import docred, webnlg_json, webnlg_xml, wikibio
+from prince_fairseq.facts.readers.benchmarks import (
+    dart,
+    docred,
+    rel2text,
+    slot_tables,
+    webnlg_json,
+    webnlg_xml,
+    wikibio,
+)
 from prince_fairseq.facts.readers.benchmarks.published import Published, published_for
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
 from prince_fairseq.facts.readers.own.formats import OWN_FORMATS, OwnFormat, likeliest_format
@@ -29,10 +37,13 @@ _logger = logging.getLogger(__name__)
 
 # The first format that claims a file reads it.
 _FORMATS: dict[str, ModuleType | OwnFormat] = {
+    "DART": dart,
     "WebNLG XML": webnlg_xml,
     "WebNLG JSON": webnlg_json,
     "DocRED": docred,
     "WikiBio": wikibio,
+    "Rel2Text": rel2text,
+    "E2E or ViGGO": slot_tables,
     **OWN_FORMATS,
 }
 
@@ -104,7 +115,7 @@ def open_dataset(
         by_format: dict[str | None, list[Source]] = {}
         for source in members:
             by_format.setdefault(format_of(source), []).append(source)
-        unread += by_format.pop(None, [])
+        unread += [source for source in by_format.pop(None, []) if source.path.name != webnlg_xml.PARTS_FILE]
         if len(by_format) > 1:
             examples = " and ".join(f"{found[0].name} ({format_name})" for format_name, found in by_format.items())
             raise PrinceError(f"{name}: one split is in several formats: {examples}. Keep one, or name one file.")
@@ -113,8 +124,7 @@ def open_dataset(
     if not files:
         raise PrinceError(f"{name}: holds no facts in a format that we read. Give one of: {', '.join(_FORMATS)}.")
     for source in unread:
-        if source.path.name != webnlg_xml.PARTS_FILE:
-            _logger.warning("%s: left out, since it holds no facts in a format that we read", source.name)
+        _logger.warning("%s: left out, since it holds no facts in a format that we read", source.name)
     _warn_of_strays(sources, [source for members in splits.values() for source in members], format_of)
     return Dataset(name, files, options)
 

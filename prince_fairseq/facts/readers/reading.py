@@ -2,9 +2,12 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.sources import Source
+from prince_fairseq.store.files import decode_lines
 
 DOCRED_SENTENCES = ("either", "both")
 
@@ -21,7 +24,7 @@ class ReadOptions:
     subject: str | None = None
     # A bad record is warned of, counted, and yielded as an entry with no triples.
     skip_bad: bool = False
-    # Users' own files: the encoding of text, where it is not to be detected.
+    # The encoding of text, where it is not to be detected.
     encoding: str | None = None
 
 
@@ -32,6 +35,10 @@ class Reading:
     options: ReadOptions
     counts: Counter[str] = field(default_factory=Counter)
     is_survey: bool = False  # A pass that only looks at categories, and leaves bad records to the pass that reads.
+
+    def lines(self, source: Source) -> Iterator[str]:
+        with source.open() as stream:
+            yield from decode_lines(stream, source.name, self.options.encoding)
 
     def bad_record(self, message: str) -> None:
         """Refuse it, or count it. If this returns, the reader must yield an entry with no triples in its place."""

@@ -6,10 +6,10 @@ from typing import Any
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.benchmarks.faults import MALFORMED, fault_of
+from prince_fairseq.facts.readers.benchmarks.json_lists import numbered_records, small_table
 from prince_fairseq.facts.readers.reading import DOCRED_SENTENCES, Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry, Reference, Triple
-from prince_fairseq.store.files import parse_json
 
 _RELATION_NAMES = "rel_info.json"
 
@@ -37,9 +37,9 @@ def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
     if len(chosen) < len(sources):
         reading.counts["distantly supervised files left out"] += len(sources) - len(chosen)
     for source in chosen:
-        names = _relation_names(source)
+        names = _relation_names(source, reading)
         prefix = f"{source.path}:" if len(chosen) > 1 else ""
-        for number, document in enumerate(parse_json("\n".join(source.lines()), source.name), 1):
+        for number, document in numbered_records(source, reading):
             try:
                 entries = list(_entries(document, f"{prefix}{number}", names, join, reading))
             except MALFORMED as error:
@@ -48,11 +48,11 @@ def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
             yield from entries
 
 
-def _relation_names(source: Source) -> dict[str, str]:
+def _relation_names(source: Source, reading: Reading) -> dict[str, str]:
     table = source.beside(_RELATION_NAMES)
     if table is None:
         return {}
-    names = parse_json("\n".join(table.lines()), table.name)
+    names = small_table(table, reading)
     if not isinstance(names, dict) or not all(isinstance(name, str) for name in names.values()):
         raise PrinceError(f'{table.name}: not a table of names. Write {{"P17": "country"}}.')
     return names

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.benchmarks.faults import MALFORMED, checked_triples, fault_of
+from prince_fairseq.facts.readers.benchmarks.json_lists import numbered_records
 from prince_fairseq.facts.readers.benchmarks.webnlg_ids import EntryIds
 from prince_fairseq.facts.readers.benchmarks.webnlg_xml import is_english
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry, Reference, Triple
-from prince_fairseq.store.files import parse_json
 
 
 def claims(source: Source) -> bool:
@@ -21,10 +20,7 @@ def claims(source: Source) -> bool:
 def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
     ids = EntryIds()
     for source in sources:
-        records = parse_json("\n".join(source.lines()), source.name).get("entries")
-        if not isinstance(records, list):
-            raise PrinceError(f'{source.name}: "entries" is not a list. Give a file of a WebNLG release.')
-        for number, wrapped in enumerate(records, 1):
+        for number, wrapped in numbered_records(source, reading, "entries"):
             place = f"{source.name}, entry number {number}"
             entry = Entry(f"{source.path}:{number}", ())
             try:

@@ -1,5 +1,6 @@
 """WebNLG's XML: the 2017 challenge, releases 2.0 to 3.0, and Enriched WebNLG."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,11 +11,11 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.benchmarks import enriched
 from prince_fairseq.facts.readers.benchmarks.entry_elements import entry_elements, triples_in
 from prince_fairseq.facts.readers.benchmarks.faults import BadRecord
+from prince_fairseq.facts.readers.benchmarks.json_lists import small_table
 from prince_fairseq.facts.readers.benchmarks.webnlg_ids import EntryIds
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry, Reference
-from prince_fairseq.store.files import parse_json
 
 # The test folders of 2017 and of 3.0 hold the test set, and other files that repeat its entries.
 _WHOLE_TEST_SET = re.compile(r"testdata_with_lex\.xml|rdf-to-text-generation-test-data-with-refs-\w+\.xml")
@@ -23,6 +24,8 @@ _TEST_SET_2020 = re.compile(r"rdf-to-text-generation-test-data-with(out)?-refs-e
 PARTS_FILE = "rdf-to-text-generation-test-instance-types.json"
 _PARTS = {"type1": "seen", "type2": "unseen_entities", "type3": "unseen"}
 _MOST_REORDERED = 2000
+
+_logger = logging.getLogger(__name__)
 
 
 def claims(source: Source) -> bool:
@@ -56,7 +59,7 @@ def _number(entry: Entry) -> int:
 def _entries(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
     ids = EntryIds()
     for source in sources:
-        parts = _parts(source)
+        parts = _parts(source, reading)
         for number, element in enumerate(entry_elements(source, reading), 1):
             eid, category = element.get("eid") or f"Id{number}", element.get("category")
             place = f"{source.name}, entry {eid}"
@@ -77,12 +80,15 @@ def _filled(entry: Entry, element: Element, reading: Reading) -> Entry:
     return replace(entry, triples=triples, references=tuple(references))
 
 
-def _parts(source: Source) -> dict[str, str]:
+def _parts(source: Source, reading: Reading) -> dict[str, str]:
     """The part of the 2020 test set that each eid is in. It cannot be worked out from the training split."""
-    table = source.beside(PARTS_FILE) if _TEST_SET_2020.fullmatch(source.path.name) else None
-    if table is None:
+    if reading.is_survey or not _TEST_SET_2020.fullmatch(source.path.name):
         return {}
-    types = parse_json("\n".join(table.lines()), table.name)
+    table = source.beside(PARTS_FILE)
+    if table is None:
+        _logger.warning("%s: has no %s beside it, so the challenge's three parts are unknown.", source.name, PARTS_FILE)
+        return {}
+    types = small_table(table, reading)
     if not isinstance(types, dict) or not all(str(kind) in _PARTS for kind in types.values()):
         raise PrinceError(f'{table.name}: not a table such as {{"Id1": "type1"}}. Fetch it again, or remove it.')
     return {eid: _PARTS[kind] for eid, kind in types.items()}

@@ -21,7 +21,7 @@ def claims(source: Source) -> bool:
 def read(sources: Sequence[Source], reading: Reading) -> Iterator[Entry]:
     boxes = dict.fromkeys(source if source.suffix == ".box" else _companion(source, ".box") for source in sources)
     for box in filter(None, boxes):
-        for number, line, title, sentence in _articles(box):
+        for number, line, title, sentence in _articles(box, reading):
             identifier = f"{box.path}:{number}" if len(boxes) > 1 else str(number)
             try:
                 triples = _triples(_fields(line), title, reading)
@@ -40,21 +40,21 @@ def _companion(source: Source, suffix: str) -> Source | None:
     return source.beside(source.path.stem + suffix)
 
 
-def _articles(box: Source) -> Iterator[tuple[int, str, str | None, str | None]]:
+def _articles(box: Source, reading: Reading) -> Iterator[tuple[int, str, str | None, str | None]]:
     """(line number, infobox, title, first sentence), with every file checked to be as long as `box`."""
     titles, summaries = _companion(box, ".title"), _companion(box, ".summary")
     sentences, sizes = _companion(box, ".sent"), _companion(box, ".nb")
     columns = {}
     if titles:
-        columns["title"] = titles, titles.lines()
+        columns["title"] = titles, reading.lines(titles)
     if sentences and sizes:
-        columns["text"] = sizes, _first_sentences(sentences, sizes)
+        columns["text"] = sizes, _first_sentences(sentences, sizes, reading)
     elif summaries:
-        columns["text"] = summaries, summaries.lines()
+        columns["text"] = summaries, reading.lines(summaries)
     elif sentences or sizes:
         raise PrinceError(f"{box.name}: its .sent and .nb files are read together, and one is missing. Add it.")
     number = 0
-    for number, line in enumerate(box.lines(), 1):
+    for number, line in enumerate(reading.lines(box), 1):
         row = {key: next(values, None) for key, (_, values) in columns.items()}
         if not line.strip() and not any(row.values()):
             continue  # A blank line in every file.
@@ -67,9 +67,9 @@ def _articles(box: Source) -> Iterator[tuple[int, str, str | None, str | None]]:
             raise _unequal(source, f"goes on after article {number}, the last of {box.name}")
 
 
-def _first_sentences(sentences: Source, sizes: Source) -> Iterator[str]:
-    lines, number = sentences.lines(), 0
-    for number, size in enumerate(sizes.lines(), 1):
+def _first_sentences(sentences: Source, sizes: Source, reading: Reading) -> Iterator[str]:
+    lines, number = reading.lines(sentences), 0
+    for number, size in enumerate(reading.lines(sizes), 1):
         if not size.strip():
             continue
         if not re.fullmatch(r"[0-9]{1,6}", size.strip()):
