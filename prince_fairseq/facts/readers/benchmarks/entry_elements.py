@@ -24,7 +24,7 @@ class _Metered:
     entries: int = 0
     held: int = 0
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = 2**14) -> bytes:
         if self.held > MAX_ENTRY_BYTES:
             raise PrinceError(
                 f"{self.name}, entry number {self.entries + 1}: longer than the limit of {MAX_ENTRY_BYTES >> 20} MiB. "

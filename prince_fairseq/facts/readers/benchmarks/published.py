@@ -20,7 +20,7 @@ class Published:
 
 _BY_FORMAT = {
     "DART": Published("ukp", reports_ter=True),
-    "E2E or ViGGO": Published("kgpt"),  # The E2E challenge's scorer, which KGPT took over.
+    "E2E or ViGGO": Published("kgpt"),  # The E2E challenge's scorer has the same rules.
     "Rel2Text": Published("kgpt"),
     "WikiBio": Published("wikibio"),
 }
