@@ -1,10 +1,12 @@
 """How often `prince check` flags people's texts, and how often it flags the same texts after damage.
 
 Runs on Enriched WebNLG's dev split, whose annotations say where each text mentions each entity. Wordings come from the
-training split. Only texts that pass the check are damaged, so a flag is always due to the damage.
+training split. Only texts that pass the check are damaged, so a flag is always due to the damage. Yes/no facts are
+tried on the cleaned E2E dev split, if it is there.
 """
 
 import argparse
+import csv
 import json
 import os
 import random
@@ -13,10 +15,11 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from prince_fairseq.check.checker import check_text, entities_of
+from prince_fairseq.check.checker import check_text, entities_of, parts_of
 from prince_fairseq.check.learning import learn_wordings
 from prince_fairseq.facts.names import clean_entity
 from prince_fairseq.facts.readers import open_dataset
+from prince_fairseq.facts.records import Triple
 
 
 def replace_entity(reference, entity, replacement):
@@ -48,7 +51,29 @@ def damaged_texts(passed, seed=1):
                 yield "swapped", entry.triples, replace_entity(reference, triple[role], draw.choice(others))
 
 
-def measure(dataset):
+def e2e_answers(folder):
+    """(restaurant, whether it is family friendly, text) for each dev text whose facts say."""
+    with (folder / "cleaned" / "devel-fixed.no-ol.csv").open(encoding="utf-8") as file:
+        rows = [(dict(re.findall(r"(\w+)\[(.*?)\]", row["mr"])), row["ref"]) for row in csv.DictReader(file)]
+    return [
+        (slots.get("name", "It"), slots["familyFriendly"], text) for slots, text in rows if "familyFriendly" in slots
+    ]
+
+
+def yes_no_flags(answers):
+    """Whether the yes/no fact is missing from each text, and from each passing text once its answer is turned."""
+
+    def is_missing(name, answer, text):
+        fact = Triple(name, "familyFriendly", answer)
+        return parts_of(fact)[1] in check_text([fact], text).missing
+
+    flags = [is_missing(*one) for one in answers]
+    passed = [one for one, flag in zip(answers, flags, strict=True) if not flag]
+    turned = [is_missing(name, "no" if answer == "yes" else "yes", text) for name, answer, text in passed]
+    return {"yes_no": flags, "yes_no_turned": turned}
+
+
+def measure(dataset, e2e):
     wordings = learn_wordings(dataset.entries("train"))
     texts = [(entry, reference) for entry in dataset.entries("dev") for reference in entry.references]
     started = time.process_time()
@@ -64,8 +89,10 @@ def measure(dataset):
     passed = [pair for pair, found in zip(texts, findings, strict=True) if not found.count]
     for kind, triples, text in damaged_texts(passed):
         flags[kind].append(check_text(triples, text, wordings).count > 0)
+    if e2e.is_dir():
+        flags |= yes_no_flags(e2e_answers(e2e))
     figures = {f"{kind}_flagged_percent": round(100 * sum(found) / len(found), 1) for kind, found in flags.items()}
-    sizes = {kind: len(flags[kind]) for kind in ("references", "removed", "swapped")}
+    sizes = {kind: len(flags[kind]) for kind in flags if not kind.startswith("references_")}
     return {**figures, **sizes, "texts_per_second": round(len(texts) / seconds)}
 
 
@@ -73,9 +100,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     default = Path(os.environ.get("PRINCE_TEST_DATA", "data")) / "webnlg_enriched"
     parser.add_argument("--data", type=Path, default=default, help="Enriched WebNLG (default: %(default)s)")
+    parser.add_argument("--e2e", type=Path, default=default.with_name("e2e"), help="E2E (default: %(default)s)")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
-    figures = measure(open_dataset(args.data))
+    figures = measure(open_dataset(args.data), args.e2e)
     print(json.dumps(figures) if args.json else "\n".join(f"{name}: {value}" for name, value in figures.items()))
 
 

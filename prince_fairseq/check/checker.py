@@ -1,26 +1,37 @@
 """Checking a text against its facts: what it leaves out, and what it adds."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from prince_fairseq.check.english import AFTER_A_NAME, MINOR_WORDS, NEVER_NAMES
-from prince_fairseq.check.mentions import Fit, Mention, MentionFinder, token_fit
-from prince_fairseq.check.names import parse_name, property_tokens
+from prince_fairseq.check.claims import is_claim, unsupported
+from prince_fairseq.check.context import NO_CONTEXT, Context, context_of
+from prince_fairseq.check.fits import Fit
+from prince_fairseq.check.flags import FlagFinder
+from prince_fairseq.check.mentions import MentionFinder
+from prince_fairseq.check.names import Name, parse_name
 from prince_fairseq.check.tokens import Token, tokenize
+from prince_fairseq.check.webnlg import spaced
 from prince_fairseq.check.wordings import Wordings
+from prince_fairseq.facts.flags import answer_of
 from prince_fairseq.facts.names import property_key
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.facts.templates import shipped_templates
+from prince_fairseq.facts.templates import Templates, plain_sentence, shipped_templates
 
-# A text that matches nothing costs its length times the number of entities.
 MAX_TRIPLES, MAX_CHARACTERS = 500, 50_000
+
+_LOST_CHARACTERS = re.compile("\ufffd+")  # What a decoder writes for bytes that it cannot read.
+_SENTENCE_END = re.compile(r"[.!?][\"'”)]?\s*$")
 
 Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Findings:
-    """Entities are spelled as the facts spell them, and spans are half-open character offsets into `text`."""
+    """Entities are spelled as the facts spell them, and spans are half-open character offsets into `text`.
+
+    A yes/no fact is named with its property, as in "parking: no".
+    """
 
     text: str
     missing: tuple[str, ...]
@@ -37,8 +48,15 @@ class Findings:
         return len(self.missing) + len(self.unsupported)
 
 
+def parts_of(triple: Triple) -> tuple[str, str]:
+    """The subject and the object, as findings name them."""
+    return triple.subject, triple.object if answer_of(triple) is None else f"{triple.property}: {triple.object}"
+
+
 def entities_of(triples: Sequence[Triple]) -> list[str]:
-    return list(dict.fromkeys(entity for triple in triples for entity in (triple.subject, triple.object)))
+    """The subjects and objects, but for a yes or a no."""
+    pairs = ((one.subject, one.object if answer_of(one) is None else one.subject) for one in triples)
+    return list(dict.fromkeys(entity for pair in pairs for entity in pair))
 
 
 def is_checkable(triples: Sequence[Triple], text: str) -> bool:
@@ -47,87 +65,102 @@ def is_checkable(triples: Sequence[Triple], text: str) -> bool:
 
 
 def check_text(
-    triples: Sequence[Triple], text: str, wordings: Wordings | None = None, *, strict: bool = False
+    triples: Sequence[Triple],
+    text: str,
+    wordings: Wordings | None = None,
+    *,
+    strict: bool = False,
+    templates: Templates | None = None,
 ) -> Findings:
-    """With `strict`, an approximate mention counts as missing. Relations between the entities are not checked."""
-    wordings = wordings or Wordings()
-    entities, tokens = entities_of(triples), tokenize(text)
-    mentions = MentionFinder(tokens).find(entities, wordings.entities)
-    fits = {entity: mentions[entity].fit if entity in mentions else None for entity in entities}
-    too_loose = (None, Fit.APPROXIMATE) if strict else (None,)
+    """With `strict`, an approximate mention counts as missing. Relations between the entities are not checked.
+
+    The words of `templates`, by default the shipped ones, are no finding, nor is anything in a sentence made from one.
+    """
+    wordings, templates = wordings or Wordings(), shipped_templates() if templates is None else templates
+    names, tokens = _names(triples), tokenize(text)
+    mentions = MentionFinder(text, tokens).find(names, wordings.entities)
+    flags = [triple for triple in triples if answer_of(triple) is not None]
+    tellings = FlagFinder(text, tokens, mentions).find(flags) if flags else {}
+    found = {
+        triple: (
+            mentions.get(triple.subject),
+            tellings[triple].mention if triple in tellings else mentions.get(triple.object),
+        )
+        for triple in triples
+    }
+    mentions |= {parts_of(flag)[1]: telling.mention for flag, telling in tellings.items() if telling.mention}
+
+    # An entity that is a year is mentioned by a whole date, but does not support its day.
+    used = {one for pair in found.values() for mention in pair if mention for one in mention.positions}
+    unused = (position for position, token in enumerate(tokens) if position not in used or token.dates)
+    claims = [position for position in unused if is_claim(tokens, position, len(triples), wordings.common_words)]
+    added = unsupported(tokens, claims, names, mentions, _own_words(triples, wordings, templates)) if claims else set()
+    added.update(position for telling in tellings.values() for position in telling.opposite)
+    spans = sorted([*_spans(text, tokens, sorted(added)), *_lost_characters(triples, text)])
+
+    loose = [
+        (triple, part, mention)
+        for triple, pair in found.items()
+        for part, mention in zip(parts_of(triple), pair, strict=True)
+        if not mention or mention.fit is Fit.APPROXIMATE
+    ]
+    if spans or loose:
+        stated = dict(_template_sentences(triples, text, templates))
+        inside = {offset for span in stated.values() for offset in range(*span)}
+        spans = [span for span in spans if span[0] not in inside]
+        named = set(entities_of([*stated]))
+        loose = [
+            (triple, part, mention) for triple, part, mention in loose if triple not in stated and part not in named
+        ]
     return Findings(
         text=text,
-        missing=tuple(entity for entity, fit in fits.items() if fit in too_loose),
-        approximate=tuple(entity for entity, fit in fits.items() if fit is Fit.APPROXIMATE),
-        unsupported_spans=_spans(text, tokens, list(_unsupported(triples, tokens, mentions, wordings))),
-        mention_spans={entity: _spans(text, tokens, mention.positions) for entity, mention in mentions.items()},
+        missing=tuple(dict.fromkeys(part for _, part, mention in loose if strict or not mention)),
+        approximate=tuple(dict.fromkeys(part for _, part, mention in loose if mention)),
+        unsupported_spans=tuple(spans),
+        mention_spans={part: _spans(text, tokens, mention.positions) for part, mention in mentions.items()},
     )
 
 
-def _spans(text: str, tokens: Sequence[Token], positions: Sequence[int]) -> tuple[Span, ...]:
+def _lost_characters(triples: Sequence[Triple], text: str) -> list[Span]:
+    spans = [lost.span() for lost in _LOST_CHARACTERS.finditer(text)]
+    return [] if not spans or any(_LOST_CHARACTERS.search(part) for triple in triples for part in triple) else spans
+
+
+def _names(triples: Sequence[Triple]) -> dict[str, Name]:
+    contexts: dict[str, Context] = {}
+    for triple in triples:
+        context = context_of(triple.property)
+        contexts[triple.object] = context.shared_with(contexts.get(triple.object, context))
+    return {entity: parse_name(entity, contexts.get(entity, NO_CONTEXT)) for entity in entities_of(triples)}
+
+
+def _own_words(triples: Sequence[Triple], wordings: Wordings, templates: Templates) -> Iterator[str]:
+    """What a text may write for these facts besides their entities."""
+    for triple in triples:
+        yield from (triple.property, *wordings.properties.get(triple.property, ()))
+        yield from templates.get(property_key(triple.property), ())
+        yield from (*wordings.entities.get(triple.subject, ()), *wordings.entities.get(triple.object, ()))
+        if answer_of(triple) is not None:
+            yield triple.object
+
+
+def _template_sentences(triples: Sequence[Triple], text: str, templates: Templates) -> Iterator[tuple[Triple, Span]]:
+    """The facts whose plain sentences stand whole in `text`."""
+    text = spaced(text)
+    for triple in triples:
+        sentence = spaced(plain_sentence(triple, templates))
+        start = -1
+        while (start := text.find(sentence, start + 1)) >= 0:
+            end = start + len(sentence)
+            if not text[end : end + 1].strip() and _SENTENCE_END.search(f".{text[max(0, start - 4) : start]}"):
+                yield triple, (start, end)
+                break
+
+
+def _spans(text: str, tokens: Sequence[Token], positions: Iterable[int]) -> tuple[Span, ...]:
     spans: list[Span] = []
     for position in positions:
         token = tokens[position]
         joined = spans and text[spans[-1][1] : token.start] in ("", " ", "-", "–", "'", "’", ".", "/")
         spans.append((spans.pop()[0] if joined else token.start, token.end))
     return tuple(spans)
-
-
-def _unsupported(
-    triples: Sequence[Triple], tokens: Sequence[Token], mentions: dict[str, Mention], wordings: Wordings
-) -> Iterator[int]:
-    """The positions of the names, numbers and dates that nothing in the facts accounts for."""
-    # An entity that is a year is mentioned by a whole date, but does not support its day.
-    used = {position for mention in mentions.values() for position in mention.positions if not tokens[position].dates}
-    claims = [
-        position
-        for position in range(len(tokens))
-        if position not in used and _is_claim(tokens, position, len(triples), wordings)
-    ]
-    if not claims:
-        return
-    entities = entities_of(triples)
-    names = [parse_name(entity) for entity in entities]
-    properties = dict.fromkeys(triple.property for triple in triples)
-    learned = [wording for entity in entities for wording in wordings.entities.get(entity, ())]
-    learned += [wording for name in properties for wording in wordings.properties.get(name, ())]
-    learned += [wording for name in properties for wording in shipped_templates().get(property_key(name), ())]
-    known = [token for name in names for token in name.tokens]
-    known += [token for spelling in (*properties, *learned) for token in property_tokens(spelling)]
-    keys = {token.key for token in known if token.is_word} | {short for name in names for short in name.initials}
-    for position in claims:
-        token = tokens[position]
-        if keys.isdisjoint((token.key, token.spelling)) and not any(_supports(fact, token) for fact in known):
-            yield position
-
-
-def _supports(fact: Token, token: Token) -> bool:
-    if token.dates:
-        return any(date.implies(reading) for date in fact.dates for reading in token.dates)
-    if fact.dates:
-        return any(date.year == token.value for date in fact.dates)
-    return fact.spelling == token.spelling or token_fit(fact, token) is not None
-
-
-def _is_claim(tokens: Sequence[Token], position: int, fact_count: int, wordings: Wordings) -> bool:
-    token = tokens[position]
-    if token.dates:
-        return True
-    if token.value is not None:
-        if token.spelling in ("2", "3") and position and tokens[position - 1].end == token.start:  # km2
-            return False
-        return not token.spelling.isalpha() or token.value > max(fact_count, 2)  # "Two leaders" only counts facts.
-    if not token.capital or len(token.spelling) == 1:
-        return False
-    if token.spelling in NEVER_NAMES or token.key in NEVER_NAMES or token.key in MINOR_WORDS:
-        return False
-    if token.place:
-        return True
-    if token.key in wordings.common_words:
-        return False
-    if not token.opens_sentence:
-        return True
-    following = tokens[position + 1] if position + 1 < len(tokens) else None
-    if following is None or token.spelling.endswith(("ed", "ing", "ly")):
-        return False
-    return following.spelling in AFTER_A_NAME or (following.capital and following.start == token.end + 1)

@@ -9,7 +9,7 @@ _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
-_DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?!\d)(?: ?(?:st|nd|rd|th)\b)?"
+_DAY = r"(?<!\d:)(?P<day>3[01]|[12]\d|0?[1-9])(?!:?\d)(?: ?(?:st|nd|rd|th)\b)?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
 _GAP = r"[ ,./-]{0,3}(?:(?:of|in|the) )?"
 _DASH = r" ?[-/.–] ?"

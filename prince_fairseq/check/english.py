@@ -1,17 +1,13 @@
 """The word lists behind the checker, all model-written."""
 
 from prince_fairseq.check import webnlg
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from prince_fairseq.facts.flags import words_of
 
 # Words that a name can gain or lose and remain the same name.
-FILLERS = _words("a an the of in on at to for from by with and or s de del di da la le el van von der as is")
+FILLERS = words_of("a an the of in on at to for from by with and or s de del di da la le el van von der as is")
 
 # Parts of a name that a text may leave out, though the mention is then only approximate.
-MINOR_WORDS = _words(
+MINOR_WORDS = words_of(
     "city county township province region state district municipality department kingdom republic international "
     "regional airport river island club inc ltd co company corporation doctor sir professor junior senior"
 ).union(webnlg.KIND_NOUNS, webnlg.CLUB_WORDS)
@@ -31,7 +27,20 @@ SAME_WORDS = {
     "corp": "corporation",
     "dept": "department",
     "ave": "avenue",
+    "av": "avenue",
     "rd": "road",
+    "blvd": "boulevard",
+    "ln": "lane",
+    "ct": "court",
+    "pl": "place",
+    "sq": "square",
+    "hwy": "highway",
+    "pkwy": "parkway",
+    "cres": "crescent",
+    "apt": "apartment",
+    "ste": "suite",
+    "bldg": "building",
+    "bros": "brothers",
     "utd": "united",
     "limited": "ltd",
     "incorporated": "inc",
@@ -42,8 +51,11 @@ SAME_WORDS = {
     "tv": "television",
 } | webnlg.SAME_WORDS
 
+# Abbreviations that stand for this word as well as for themselves, or for the one above.
+OTHER_MEANINGS = {"st": "street", "dr": "drive", "co": "company"}
+
 # Words that are no name, even with a capital.
-NEVER_NAMES = FILLERS | _words(
+NEVER_NAMES = FILLERS | words_of(
     "i it its he his him she her they their them we our you your this that these those there here who whose which "
     "what where when while whilst why how both either neither each every all any some many most more much several "
     "other others another such one no not none also although though but yet so if because since as after before "
@@ -55,4 +67,4 @@ NEVER_NAMES = FILLERS | _words(
 )
 
 # A word that opens a sentence is taken for a name if one of these follows it.
-AFTER_A_NAME = _words("is was has had s")
+AFTER_A_NAME = words_of("is was has had s")

@@ -57,7 +57,7 @@ def learn_wordings(entries: Iterable[Entry]) -> Wordings:
         for token in tokenize(reference.text):
             if token.is_word and not token.opens_sentence:
                 (capitalised if token.capital else lower_case)[token.key] += 1
-        for entity in findings.missing:
+        for entity in set(findings.missing).intersection(entities_of(entry.triples)):
             entity_wordings.update((entity, wording) for wording in _candidates(entity, entry, reference, findings))
         added = (word for name in findings.unsupported for word in tokenize(name))
         for word in {word.spelling for word in added if word.is_word and not word.place}:

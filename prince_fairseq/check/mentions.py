@@ -1,28 +1,26 @@
 """Finding where a text mentions each entity."""
 
 import re
+import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from functools import cached_property
 from itertools import accumulate, groupby
 
-from rapidfuzz.distance import OSA
-
 from prince_fairseq.check.english import FILLERS, MINOR_WORDS
+from prince_fairseq.check.fits import Fit, TokenIndex, same_figure, same_marks, token_fit
+from prince_fairseq.check.marks import NO_MARKS
 from prince_fairseq.check.names import Name, parse_name, spelling_of
-from prince_fairseq.check.numerals import rounds_to
 from prince_fairseq.check.tokens import Token, tokenize
 
 _ENOUGH_OF_A_LONG_NAME = 2 / 3
-_SIGN_REACH = 4  # Tokens between a number and the word that makes it negative.
+_LONG_NUMBER = 7  # Digits. A telephone number may be grouped in any way, but 3-1 is not 31.
 _SERIAL = re.compile(r"[a-z]|[ivx]+")
-
-
-class Fit(IntEnum):
-    EXACT = 0  # But for case, accents and punctuation.
-    REWORDED = 1  # Whole, in other words: a demonym, initials, another order, another spelling of a date.
-    APPROXIMATE = 2  # Misspelt, rounded or shortened.
+# What makes a code part of a longer one, before it and after it.
+_CODE_GOES_ON = re.compile(r"(?:[A-UW-Z0-9]-?|V-)$"), re.compile(r"-?(?:[0-9]|[A-Z](?![a-z]))")
+_ADDRESS_GOES_ON = re.compile(r"[^\W_][-.+_]?$"), re.compile(r"[-./_]?[^\W_]")
 
 
 @dataclass(frozen=True)
@@ -31,48 +29,28 @@ class Mention:
     positions: tuple[int, ...]  # Of the text's tokens.
 
 
-def _is_slip(wanted: str, found: str) -> bool:
-    allowed = 0 if len(wanted) < 4 else 1 if len(wanted) < 8 else 2
-    return len(found) > 3 and OSA.distance(wanted, found, score_cutoff=allowed) <= allowed
-
-
-def token_fit(wanted: Token, found: Token) -> Fit | None:
-    """How well a token of the text stands for a token of a fact."""
-    if wanted.dates:
-        return Fit.REWORDED if wanted.dates & found.dates else None
-    if wanted.value is not None:
-        if found.value is None:
-            return Fit.REWORDED if any(date.year == wanted.value for date in found.dates) else None
-        if wanted.value == found.value:
-            return Fit.REWORDED
-        return Fit.APPROXIMATE if rounds_to(wanted.value, found.value) else None
-    if wanted.key == found.key:
-        return Fit.REWORDED
-    if not found.is_word or (wanted.place and found.place) or found.spelling in FILLERS:
-        return None
-    shorter, longer = sorted((wanted.spelling, found.spelling), key=len)
-    same_stem = len(shorter) > 3 and len(longer) - len(shorter) < 5 and longer.startswith(shorter)
-    return Fit.APPROXIMATE if same_stem or _is_slip(wanted.spelling, found.spelling) else None
-
-
 class MentionFinder:
     """A token mentions one entity only, so "Aarhus Airport" is no mention of the city of Aarhus."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self._tokens = tokens
+    def __init__(self, text: str, tokens: Sequence[Token]) -> None:
+        self._text, self._tokens = text, tokens
         self._owners: dict[int, Name] = {}
+        self._taken: set[str] = set()  # The keys of the tokens that have an owner.
         self._letters = spelling_of(tokens)
         offsets = accumulate((len(token.spelling) for token in tokens), initial=0)
         self._position_at = {offset: position for position, offset in enumerate(offsets)}
 
-    def find(self, entities: Iterable[str], wordings: Mapping[str, Sequence[str]]) -> dict[str, Mention]:
+    @cached_property
+    def _index(self) -> TokenIndex:
+        return TokenIndex(self._tokens, range(len(self._tokens)))
+
+    def find(self, names: Mapping[str, Name], wordings: Mapping[str, Sequence[str]]) -> dict[str, Mention]:
         """The mentions of those entities that have any. Exact and long names choose first."""
-        names = {entity: parse_name(entity) for entity in entities}
         order = sorted(names, key=lambda entity: -len(names[entity].spellings[0]))
         mentions: dict[str, Mention] = {}
         for entity in order:
             name = names[entity]
-            if not name.core:  # Only punctuation: nothing to look for.
+            if not name.core and self._has_symbols(entity):
                 mentions[entity] = Mention(Fit.EXACT, ())
             elif positions := self._spelled(name, name.spellings):
                 mentions[entity] = self._claim(name, Mention(Fit.EXACT, positions))
@@ -80,24 +58,33 @@ class MentionFinder:
             if entity in mentions:
                 continue
             name = names[entity]
-            learned = [parse_name(wording).spellings[0] for wording in wordings.get(entity, ())]
             mention = self._word_by_word(name)
-            if (not mention or mention.fit is Fit.APPROXIMATE) and (positions := self._spelled(name, learned)):
-                mention = Mention(Fit.REWORDED, positions)
+            if not mention or mention.fit is Fit.APPROXIMATE:
+                learned = [parse_name(wording).spellings[0] for wording in wordings.get(entity, ())]
+                if positions := self._spelled(name, [*name.rewordings, *learned]):
+                    mention = Mention(Fit.REWORDED, positions)
             if mention:
                 mentions[entity] = self._claim(name, mention)
+            elif name.unit and any(one.marks.unit and one.marks.unit.agrees(name.unit) for one in self._tokens):
+                mentions[entity] = Mention(Fit.REWORDED, ())  # "€5" mentions EUR.
         return mentions
+
+    def _has_symbols(self, entity: str) -> bool:
+        """For a value without letters or digits. "$$" must come as it is; of mere punctuation, nothing must."""
+        runs = ("".join(run) for is_symbol, run in groupby(entity, _is_symbol) if is_symbol)
+        return all(re.search("(?<!{0}){1}(?!{0})".format(*map(re.escape, (run[0], run))), self._text) for run in runs)
 
     def _claim(self, name: Name, mention: Mention) -> Mention:
         if not name.is_list:
-            for position in mention.positions:
+            for previous, position in zip((None, *mention.positions), mention.positions, strict=False):
                 token = self._tokens[position]
                 # "The Prime Minister of Azerbaijan" does mention Azerbaijan.
                 if len(name.core) > 1 and token.place and not token.place.is_demonym:
                     continue
-                if position - 1 in mention.positions and self._tokens[position - 1].spelling in ("of", "in", "at"):
+                if previous == position - 1 and self._tokens[position - 1].spelling in ("of", "in", "at"):
                     break
                 self._owners.setdefault(position, name)
+                self._taken.add(token.key)
         return mention
 
     def _is_free(self, position: int, name: Name) -> bool:
@@ -110,74 +97,119 @@ class MentionFinder:
         while (start := self._letters.find(spelling, start + 1)) >= 0:
             if start in self._position_at and start + len(spelling) in self._position_at:
                 yield range(self._position_at[start], self._position_at[start + len(spelling)])
+                start += len(spelling) - 1
 
     def _spelled(self, name: Name, spellings: Iterable[str]) -> tuple[int, ...]:
         positions: set[int] = set()
         for spelling in filter(None, spellings):
             for run in self._runs(spelling):
-                if any(self._is_free(position, name) for position in run) and self._same_sign(name, run):
+                if any(self._is_free(position, name) for position in run) and self._agrees(name, name.core, run):
                     positions.update(run)
         return tuple(sorted(positions))
 
-    def _same_sign(self, name: Name, run: range) -> bool:
-        wanted, found = name.core[0].value, self._tokens[run[0]].value
-        if wanted is None or found is None:
+    def _agrees(self, name: Name, words: Sequence[Token], run: range) -> bool:
+        """Whether a run with the letters and digits of `words` also means the same."""
+        found = self._tokens[run.start : run.stop]
+        before, after = _ADDRESS_GOES_ON if name.is_address else _CODE_GOES_ON
+        start, end = found[0].start, found[-1].end
+        if name.codes and words[0] is name.codes[0][0] and before.search(self._text, max(0, start - 2), start):
+            return False
+        if name.codes and words[-1] is name.codes[-1][-1] and after.match(self._text, end):
+            return False
+        ours, theirs = ([token for token in tokens if not token.is_word] for tokens in (words, found))
+        if not ours or not theirs:
             return True
-        return (wanted < 0) == (found < 0) or (wanted < 0 and self._is_told_as_negative(run[0]))
-
-    def _is_told_as_negative(self, position: int) -> bool:
-        before = {token.spelling for token in self._tokens[max(0, position - _SIGN_REACH) : position]}
-        after = {token.spelling for token in self._tokens[position + 1 : position + 1 + _SIGN_REACH]}
-        return bool(before & {"minus", "negative"}) or "below" in after or "belowsea" in self._letters
+        if [token.spelling for token in ours] == [token.spelling for token in theirs]:
+            return all(same_figure(*pair, name.context) for pair in zip(ours, theirs, strict=True))
+        if spelling_of(ours) == (digits := spelling_of(theirs)) and len(digits) < _LONG_NUMBER:
+            in_thousands = all(len(token.spelling.partition(".")[0]) == 3 for token in (*ours[1:], *theirs[1:]))
+            if not in_thousands:
+                return False
+        return same_marks(ours[0], theirs[0], name.context)
 
     def _best_tokens(self, name: Name, word: Token) -> Mention | None:
-        fits: dict[Fit, list[int]] = defaultdict(list)
-        for position, token in enumerate(self._tokens):
-            if name.is_language and token.place and not token.place.is_demonym:
-                continue
-            abbreviates = token.capital and len(token.spelling) > 2 and word in name.initials.get(token.spelling, ())
-            fit = Fit.REWORDED if abbreviates else token_fit(word, token)
-            if fit is not None and self._is_free(position, name):
-                fits[fit].append(position)
-        return Mention(min(fits), tuple(fits[min(fits)])) if fits else None
+        initials = name.initials.get(word.start, "")
+        abbreviations = {one for one in self._index.at([initials]) if self._tokens[one].capital and len(initials) > 2}
+        fits: dict[Fit, set[int]] = defaultdict(set)
+        for candidates in (self._index.alike, self._index.near):
+            for position in (*abbreviations, *candidates(word)):
+                token = self._tokens[position]
+                if name.is_language and token.place and not token.place.is_demonym:
+                    continue
+                fit = Fit.REWORDED if position in abbreviations else token_fit(word, token, name.context)
+                if fit is not None and self._is_free(position, name):
+                    fits[fit].add(position)
+            if Fit.REWORDED in fits:
+                break
+        return Mention(min(fits), tuple(sorted(fits[min(fits)]))) if fits else None
+
+    def _word_mentions(self, name: Name) -> list[tuple[Token, Mention | None]]:
+        """The words that a text must have. A unit or an era that came with its figure, in any spelling, is done."""
+        words = [word for word in name.core if word.spelling not in FILLERS or _numbers(name, word)] or [*name.core]
+        known: dict[Hashable, Mention | None] = {}
+        found = []
+        for word in words:
+            key = word.spelling, word.digits, word.is_label, word.marks, name.initials.get(word.start)
+            if key not in known:
+                known[key] = self._best_tokens(name, word)
+            found.append((word, known[key]))
+        told = set()
+        for word, mention in found:
+            if mention and word.marks.span and not word.is_mark:
+                ours, theirs = word.marks.unit, self._tokens[mention.positions[0]].marks.unit
+                if not ours or (theirs and (theirs.per or not ours.per)):
+                    told.add(word.marks.span)
+        return [(word, mention) for word, mention in found if not (word.is_mark and word.marks.span in told)]
 
     def _word_by_word(self, name: Name) -> Mention | None:
-        words = [word for word in name.core if word.spelling not in FILLERS or _numbers(name, word)] or [*name.core]
-        found = [self._best_tokens(name, word) for word in words]
-        hits = [mention for mention in found if mention]
-        absent = [word for word, mention in zip(words, found, strict=True) if not mention]
-        if not any(mention and not _is_minor(word) for word, mention in zip(words, found, strict=True)) and absent:
+        if not all(any(self._agrees(name, code, run) for run in self._runs(spelling_of(code))) for code in name.codes):
+            return None
+        found = self._word_mentions(name)
+        hits = [mention for _, mention in found if mention]
+        absent = [word for word, mention in found if not mention]
+        if not hits or (absent and not any(mention and not _is_minor(word) for word, mention in found)):
             return None
         # A word that the text gives to another entity need not come twice: "Albuquerque is led by its mayor".
-        taken = {self._tokens[position].key for position in self._owners}
-        absent = [word for word in absent if word.key not in taken]
+        absent = [word for word in absent if word.key not in self._taken or word.marks != NO_MARKS]
         needed = sum(not _is_minor(word) for word in absent)
         if len(hits) < _ENOUGH_OF_A_LONG_NAME * (len(hits) + needed) or any(_numbers(name, word) for word in absent):
             return None
-        if not (name.is_list or any(word.is_word for word in words)) and not _can_be_in_order(hits):
+        is_moment = len(found) == 2 and bool(found[0][0].dates) and found[1][0].is_literal  # A date and a time.
+        if not (name.is_list or is_moment or any(word.is_word for word, _ in found) or _can_be_in_order(hits)):
             return None  # 3-1 is not 1-3.
         fit = Fit.APPROXIMATE if absent else max(mention.fit for mention in hits)
+        if fit is Fit.APPROXIMATE and name.context.is_identifier and len(found) == 1:
+            return None
         anchor = min(hits, key=lambda mention: len(mention.positions)).positions[0]
-        nearest = {min(mention.positions, key=lambda position: abs(position - anchor)) for mention in hits}
-        return Mention(fit, tuple(sorted(nearest)))
+        return Mention(fit, tuple(sorted({nearest(mention.positions, anchor) for mention in hits})))
 
 
 def mention_spans(entities: Iterable[str], text: str) -> Iterator[tuple[int, int]]:
     """Half-open character offsets of each unbroken run of words that mentions one of `entities`."""
     tokens = tokenize(text)
-    for mention in MentionFinder(tokens).find(entities, {}).values():
+    for mention in MentionFinder(text, tokens).find({entity: parse_name(entity) for entity in entities}, {}).values():
         for _, run in groupby(enumerate(mention.positions), lambda pair: pair[1] - pair[0]):
             positions = [position for _, position in run]
             yield tokens[positions[0]].start, tokens[positions[-1]].end
 
 
+def nearest(positions: Sequence[int], anchor: int) -> int:
+    """`positions` are sorted."""
+    index = bisect_left(positions, anchor)
+    return min(positions[max(0, index - 1) : index + 1], key=lambda position: abs(position - anchor))
+
+
 def _can_be_in_order(mentions: Iterable[Mention]) -> bool:
     latest = 0
     for mention in mentions:
-        if not (later := [position for position in mention.positions if position >= latest]):
+        if mention.positions[-1] < latest:
             return False
-        latest = later[0]
+        latest = mention.positions[bisect_left(mention.positions, latest)]
     return True
+
+
+def _is_symbol(character: str) -> bool:
+    return unicodedata.category(character).startswith("S")
 
 
 def _is_minor(word: Token) -> bool:
@@ -186,4 +218,4 @@ def _is_minor(word: Token) -> bool:
 
 def _numbers(name: Name, word: Token) -> bool:
     """Whether `word` tells a name from the others in its series: Apollo 12, Serie B, Elizabeth II."""
-    return not word.is_word or (word is name.core[-1] and bool(_SERIAL.fullmatch(word.spelling)))
+    return not word.is_word or word.is_literal or (word is name.core[-1] and bool(_SERIAL.fullmatch(word.spelling)))

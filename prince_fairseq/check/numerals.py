@@ -1,7 +1,7 @@
 """Numbers in digits and in English words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 _SMALL = (
@@ -22,24 +22,26 @@ NUMBER_WORDS = (
     | _ORDINALS
 )
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 
 DIGITS = (
     r"[0-9]+(?:\.[0-9]+)?[eE][-+]?[0-9]{1,2}(?!\w)"
     r"|[0-9]{1,3}(?:[,\u202f\u2009][0-9]{3})+(?![0-9])(?:\.[0-9]+)?"
-    r"|[0-9]{1,3}(?:\.[0-9]{3}){2,}(?![0-9])"
+    r"|[0-9]{1,3}(?:\.[0-9]{3}){2,}(?!\.?[0-9])"
+    r"|(?P<version>[0-9]+(?:\.[0-9]+){2,})"
     r"|[0-9]+,[0-9]{1,2}(?![0-9]|,[0-9])"
     r"|[0-9]+(?:\.[0-9]+)?"
-    r"|(?<![^\s(\"$€£+−-])\.[0-9]+"
+    r"|(?<![^\s(\"$€£<>+−-])\.[0-9]+"
 )
 _THOUSANDS = re.compile(r"[,\u202f\u2009](?=[0-9]{3})|\.(?=[0-9]{3}\.)")
 
 
 def plain_digits(spelling: str) -> str:
-    """ "1,533.50" gives "1533.5", and "6,81" gives "6.81". Leading zeros stay."""
+    """ "1,533.50" gives "1533.50", "6,81" gives "6.81", and "2.0" gives "2". Leading zeros stay."""
     if spelling.count(".") > 1:
         return spelling.replace(".", "")
-    digits = "0" * spelling.startswith(".") + _THOUSANDS.sub("", spelling).replace(",", ".").lower()
-    return digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
+    digits = _THOUSANDS.sub("", spelling).replace(",", ".").lower()
+    return re.sub(r"\.0+$", "", f"0{digits}" if spelling.startswith(".") else digits)
 
 
 def read_number_words(words: Sequence[str]) -> tuple[int, int]:
@@ -68,3 +70,11 @@ def rounds_to(exact: Decimal, rounded: Decimal) -> bool:
     """Whether `rounded` is `exact` with decimals dropped, or counted in thousands or millions, and within 5% of it."""
     step = Decimal(1).scaleb(int(rounded.as_tuple().exponent))
     return abs(exact - rounded) * 2 <= step and abs(exact - rounded) * 20 <= abs(exact)
+
+
+def roundings(exact: Decimal) -> Iterator[Decimal]:
+    """Every number that `exact` may round to, and a few more."""
+    _, digits, exponent = exact.as_tuple()
+    for kept in range(1, len(digits)):
+        for head in (down := int("".join(map(str, digits[:kept]))), down + 1):
+            yield Decimal(head).scaleb(int(exponent) + len(digits) - kept)

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO
 
-from prince_fairseq.check.checker import Findings
+from prince_fairseq.check.checker import Findings, parts_of
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import clean_entity, clean_property
 from prince_fairseq.facts.records import Entry
@@ -46,7 +46,7 @@ mark { color: inherit; border-radius: .2rem; padding: 0 .15rem; box-decoration-b
 """
 _LEGEND = """<p><mark class="match">found</mark> <mark class="approximate">misspelt, rounded or shortened</mark>
 <mark class="missing">missing from the text</mark> <mark class="unsupported">not in the facts</mark></p>
-<p>Entities, names, numbers and dates are checked. A wrong relation between the right entities is not detected.</p>
+<p>Names, figures and yes/no facts are checked. A wrong relation between the right entities is not detected.</p>
 </header>
 """
 
@@ -68,11 +68,11 @@ def _marked_text(findings: Findings) -> str:
 
 def _article(entry: Entry, findings: Findings) -> str:
     kinds = dict.fromkeys(findings.approximate, "approximate") | dict.fromkeys(findings.missing, "missing")
-    rows = "".join(
-        f"<tr><td>{_mark(kinds.get(subject, 'match'), clean_entity(subject))}<td>{escape(clean_property(name))}"
-        f"<td>{_mark(kinds.get(value, 'match'), clean_entity(value))}"
-        for subject, name, value in entry.triples
-    )
+    rows = ""
+    for triple in entry.triples:
+        subject, value = (kinds.get(part, "match") for part in parts_of(triple))
+        rows += f"<tr><td>{_mark(subject, clean_entity(triple.subject))}<td>{escape(clean_property(triple.property))}"
+        rows += f"<td>{_mark(value, clean_entity(triple.object))}"
     notes = [f"<li>Missing: {escape(clean_entity(entity))}" for entity in findings.missing]
     notes += [f"<li>Not in the facts: {escape(name)}" for name in findings.unsupported]
     verdict = f"{findings.count or 'no'} finding{'' if findings.count == 1 else 's'}" if entry.triples else "skipped"

@@ -1,7 +1,7 @@
-"""Cutting a text or a name into words, numbers and dates that compare equal however they are spelled."""
+"""Cutting a text or a name into words, numbers, dates and times that compare equal however they are spelled."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -11,19 +11,23 @@ from anyascii import anyascii
 
 from prince_fairseq.check.dates import Date, find_dates
 from prince_fairseq.check.english import SAME_WORDS
-from prince_fairseq.check.numerals import DIGITS, NUMBER_WORDS, SCALES, plain_digits, read_number_words
+from prince_fairseq.check.marks import NO_MARKS, Marks, currency_before, read_marks
+from prince_fairseq.check.numerals import DIGITS, NUMBER_WORDS, SCALES, SHORT_SCALES, plain_digits, read_number_words
+from prince_fairseq.check.times import find_times
 from prince_fairseq.check.webnlg import spaced
 
 _TOKEN = re.compile(
     rf"(?P<digits>{DIGITS})(?:(?:st|nd|rd|th)\b)?"
     r"|(?<!\w)[A-Z](?:\.[A-Z](?!\w))+"  # A.F.C.
-    r"|(?:[^\W0-9][\u0300-\u036f]*)+"
+    r"|(?<!\w)(?:[A-FO]{1,3}|[AB]aa?)(?P<grade>[-−](?![\w-]| (?:and|or|to) \w+-\w)|[ -](?:minus|negative|positive)\b)"
+    r"|(?:[^\W0-9][\u0300-\u036f]*)+(?P<symbol>\+\+|(?:\+|(?<!\w\w)[#♯♭])(?!\w))?"
 )
+_SYMBOL_NAMES = str.maketrans({"+": "plus", "-": "minus", "−": "minus", "#": "sharp", "♯": "sharp", "♭": "flat"})
 _SENTENCE_GAP = re.compile(r"[.!?:;\n]")
-_MINUS = re.compile(r"(?:(?<!\w)[-−–]|\b(?:minus|negative) )[$€£¥]?$", re.IGNORECASE)
 _SHORT_YEARS = re.compile(r"(?<![0-9])(19|20)([0-9]{2})[-–/][0-9]{2}")  # The season 2014–15.
 _LONGEST_PLACE = 5
 _LONGEST_NUMBER = 24
+_LONGEST_MARK = 8
 _MAX_DIGITS = 100  # A longer run of digits is a code, not a quantity.
 
 
@@ -41,13 +45,22 @@ class Token:
     key: str  # Equal for a word's variants: plurals, abbreviations, a country's names and demonyms.
     capital: bool = False
     opens_sentence: bool = False
-    value: Decimal | None = None
+    value: Decimal | None = None  # Without its sign, which is among the marks.
     dates: frozenset[Date] = frozenset()
     place: Place | None = None
+    digits: str = ""  # Of a figure: 3.10, where its spelling is 3.1.
+    is_literal: bool = False  # Nothing is near it: C++, 3.10.0, 19:35.
+    is_label: bool = False  # A figure that names, and does not count: 00950, the end of Python 3.10.
+    marks: Marks = NO_MARKS  # Of a figure, or of the figure that it is a mark of.
+    is_mark: bool = False  # Part of a unit or an era.
 
     @property
     def is_word(self) -> bool:
-        return self.value is None and not self.dates
+        return not self.digits
+
+    @property
+    def is_padded(self) -> bool:
+        return self.value is not None and self.digits.startswith("0") and self.digits[1:2].isdigit()
 
 
 @lru_cache(maxsize=20_000)
@@ -74,26 +87,52 @@ def _places() -> dict[tuple[str, ...], Place | None]:
     return places
 
 
+def _number(text: str, match: re.Match[str]) -> Token:
+    digits = match["version"] or plain_digits(match["digits"])
+    if match["version"] or len(digits) > _MAX_DIGITS:
+        return Token(*match.span(), digits, digits, digits=digits, is_literal=True)
+    if years := _SHORT_YEARS.fullmatch(text, max(0, match.start() - 5), match.end()):
+        digits = years[1] + digits if int(digits) == int(years[2]) + 1 else digits
+    spelling = digits.rstrip("0") if "." in digits and "e" not in digits else digits
+    return Token(*match.span(), spelling, spelling, value=Decimal(spelling), digits=digits)
+
+
+def _word(match: re.Match[str]) -> Token:
+    word = match[0]
+    capital = not word.islower() and word.lower() != word
+    if not (symbol := match["grade"] or match["symbol"]):
+        return Token(*match.span(), *_fold(word), capital=capital)
+    name = symbol[1:] if symbol[-1].isalpha() else symbol.translate(_SYMBOL_NAMES)
+    spelling = _fold(word.removesuffix(symbol))[0] + {"positive": "plus", "negative": "minus"}.get(name, name)
+    return Token(*match.span(), spelling, spelling, capital=capital, is_literal=True)
+
+
 def _plain_tokens(text: str, start: int, end: int) -> list[Token]:
+    """The tokens of a stretch without dates."""
     tokens = []
-    for match in _TOKEN.finditer(text, start, end):
-        if match["digits"]:
-            digits = plain_digits(match["digits"])
-            if years := _SHORT_YEARS.fullmatch(text, max(0, match.start() - 5), match.end()):
-                digits = years[1] + digits if int(digits) == int(years[2]) + 1 else digits
-            value = Decimal(digits) if len(digits) <= _MAX_DIGITS else None
-            if value and _MINUS.search(text, max(0, match.start() - 10), match.start()):
-                value = -value
-            tokens.append(Token(*match.span(), digits, digits, value=value))
-        else:
-            word = match[0]
-            tokens.append(Token(*match.span(), *_fold(word), capital=not word.islower() and word.lower() != word))
+    for time_start, time_end, time in [*find_times(text, start, end), (end, end, "")]:
+        matches = _TOKEN.finditer(text, start, time_start)
+        tokens += [_number(text, match) if match["digits"] else _word(match) for match in matches]
+        if time:
+            tokens.append(Token(time_start, time_end, time, time, digits=time, is_literal=True))
+        start = time_end
     return tokens
 
 
 def _joined(tokens: list[Token], key: str, value: Decimal | None = None, place: Place | None = None) -> Token:
-    spelling = "".join(token.spelling for token in tokens)
-    return Token(tokens[0].start, tokens[-1].end, spelling, key, tokens[0].capital, value=value, place=place)
+    spelling, digits = "".join(token.spelling for token in tokens), "" if value is None else key
+    return Token(
+        tokens[0].start, tokens[-1].end, spelling, key, tokens[0].capital, False, value, place=place, digits=digits
+    )
+
+
+def _scale(number: Token, word: Token, text: str) -> int | None:
+    """By itself, 5m is a length and 170K a temperature."""
+    if word.spelling in SHORT_SCALES:
+        spelled = text[number.end : word.end]
+        is_scale = spelled.strip() in ("bn", "mn") or spelled in ("k", "M") or currency_before(text, number.start)
+        return SHORT_SCALES[word.spelling] if is_scale and len(spelled) <= len(word.spelling) + 1 else None
+    return SCALES.get(word.spelling)
 
 
 def _phrase_at(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
@@ -101,8 +140,8 @@ def _phrase_at(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
     first = tokens[index]
     if first.value is not None:
         pair = tokens[index : index + 2]
-        if pair[-1].spelling in SCALES:
-            value = first.value.scaleb(len(str(SCALES[pair[-1].spelling])) - 1)
+        if scale := _scale(first, pair[-1], text):
+            value = first.value.scaleb(len(str(scale)) - 1)
             return _joined(pair, f"{value:f}", value), 2
     elif first.spelling in NUMBER_WORDS:
         run = [first]
@@ -120,13 +159,31 @@ def _phrase_at(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
     return first, 1
 
 
+def _add_marks(tokens: list[Token], text: str) -> None:
+    figures = [position for position, token in enumerate(tokens) if token.digits and not token.is_literal]
+    spans = [(tokens[position].start, tokens[position].end) for position in figures]
+    for position, marks in zip(figures, read_marks(text, spans), strict=True):
+        figure = tokens[position]
+        if figure.is_mark:  # The 2 of km2.
+            continue
+        if marks.is_minus and not figure.value:  # Zero has no sign, and a minus before a date is ISO's BC.
+            marks = replace(marks, is_minus=False, side="bc" if figure.dates else marks.side)
+        for token in tokens[max(0, position - _LONGEST_MARK) : position + _LONGEST_MARK]:
+            if token.start in marks.span:
+                token.marks, token.is_mark = marks, token is not figure
+        before = tokens[position - 1] if position else None
+        is_named = before and before.is_word and (before.capital or before.spelling in ("v", "version"))
+        figure.is_label = figure.is_padded or bool(is_named and "." in figure.digits and not marks.unit)
+
+
 def tokenize(text: str) -> list[Token]:
     text = spaced(text)
     plain: list[Token] = []
     position = 0
     for start, end, readings in sorted(find_dates(text), key=lambda found: found[0]):
         spelling = "-".join(str(part) for part in min(readings))
-        plain += [*_plain_tokens(text, position, start), Token(start, end, spelling, spelling, dates=readings)]
+        date = Token(start, end, spelling, spelling, dates=readings, digits=text[start:end])
+        plain += [*_plain_tokens(text, position, start), date]
         position = end
     plain += _plain_tokens(text, position, len(text))
 
@@ -137,4 +194,5 @@ def tokenize(text: str) -> list[Token]:
         token.opens_sentence = not tokens or bool(_SENTENCE_GAP.search(text, tokens[-1].end, token.start))
         tokens.append(token)
         index += used
+    _add_marks(tokens, text)
     return tokens

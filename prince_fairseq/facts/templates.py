@@ -7,6 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.flags import answer_of, flag_clause
 from prince_fairseq.facts.names import clean_property, clean_triple, one_line, property_key
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.store.csv_files import split_line
@@ -100,9 +101,14 @@ def as_sentence(template: str) -> str:
 
 
 def plain_sentence(triple: Triple, table: Templates | None = None) -> str:
-    """One sentence that states `triple`, from the first template in `table` (by default, the shipped ones)."""
+    """One sentence that states `triple`, from the first template in `table` (by default, the shipped ones).
+
+    A yes/no fact is told in words, unless its property has a template of the user's own.
+    """
     found = templates_for(triple.property, shipped_templates() if table is None else table)
     template = found[1] if found[0] in _NOT_FOR_READERS and len(found) > 1 else found[0]
     subject, _, object_ = clean_triple(triple)
+    if (answer := answer_of(triple)) is not None and found == templates_for(triple.property, shipped_templates()):
+        template, object_ = f"{SUBJECT} {OBJECT}", flag_clause(triple.property, answer)
     sentence = fill(as_sentence(template), subject, object_)
     return sentence[:-1] if sentence.endswith("..") and not sentence.endswith("...") else sentence

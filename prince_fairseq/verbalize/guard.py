@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, Protocol
 
-from prince_fairseq.check.checker import Findings, check_text, entities_of
+from prince_fairseq.check.checker import Findings, check_text, entities_of, parts_of
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import Templates, plain_sentence
@@ -62,9 +63,10 @@ class Writer:
         return [[passage for part in parts for passage in written[part]] for parts in divided]
 
     def _check(self, triples: Graph, text: str) -> Findings:
-        findings = check_text(triples, text, self._wordings, strict=True)
+        check = partial(check_text, triples, wordings=self._wordings, strict=True, templates=self._templates)
+        findings = check(text)
         if self._verbatim != "none" and (respelled := with_figures_as_given(findings)) != text:
-            findings = check_text(triples, respelled, self._wordings, strict=True)
+            findings = check(respelled)
         if self._verbatim == "all":
             return replace(findings, missing=(*findings.missing, *reworded(entities_of(triples), findings.text)))
         return findings
@@ -78,8 +80,9 @@ class Writer:
             rank, text = min(sound, key=lambda candidate: len(reworded(entities_of(triples), candidate[1])))
             return [Passage(triples, text, "beam" if rank else "model")], ()
         best = Passage((), "", "split")
-        for findings in checked:
-            stated = tuple(one for one in triples if {one.subject, one.object}.isdisjoint(findings.missing))
+        # A "no" told as yes would pass a check without its fact, so a text that adds anything is dropped first.
+        for findings in (one for one in checked if not one.unsupported):
+            stated = tuple(one for one in triples if set(parts_of(one)).isdisjoint(findings.missing))
             # Checked again without the other facts, which may be all that a stray or misspelt name rested on.
             if len(stated) > len(best.triples) and not self._check(stated, findings.text).count:
                 best = Passage(stated, findings.text, "split")

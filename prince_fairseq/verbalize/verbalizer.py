@@ -139,8 +139,10 @@ class Verbalizer:
         if self._raw_names:
             text = with_names_as_typed(entities_of(graph), text)
         checked = [(graph, text)] if is_checkable(graph, text) else [(one.triples, one.text) for one in passages]
-        findings = [check_text(*pair, self._wordings) for pair in checked if is_checkable(*pair)]
-        methods = [passage.method for passage in passages] + ["split"] * len(others)
+        findings = [
+            check_text(*pair, self._wordings, templates=self._templates) for pair in checked if is_checkable(*pair)
+        ]
+        methods = [passage.method for passage in passages] + ["split" for _ in others]
         return Verbalization(
             text,
             tuple(dict.fromkeys(entity for found in findings for entity in found.missing)),

@@ -81,7 +81,7 @@ def test_an_approximate_mention_fails_only_a_strict_check(value, wording):
         ("-$500", "$500", ()),
         (".5", "5", ("5",)),
         ("3-1", "1-3", ()),
-        ("10:05", "5:10", ()),
+        ("10:05", "5:10", ("5:10",)),
         ("78771100", "7877110", ("7877110",)),
         ("Austria", "Australia", ("Australia",)),
         ("Spanish_language", "Spain", ()),
@@ -142,9 +142,20 @@ def test_any_text_can_be_checked_and_a_value_mentions_itself():
         assert not check_text([Triple(value, "p", value)], value).count, value
 
 
-def test_damaged_texts_are_flagged_and_peoples_texts_seldom(real_data):
+@pytest.fixture
+def bench():
     spec = importlib.util.spec_from_file_location("bench", ROOT / "scripts" / "bench_checking.py")
-    spec.loader.exec_module(bench := importlib.util.module_from_spec(spec))
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
+def test_peoples_yes_and_no_pass_and_fail_when_turned(bench, real_data):
+    flags = bench.yes_no_flags(bench.e2e_answers(real_data / "e2e")[::8])
+    assert sum(flags["yes_no"]) < 0.03 * len(flags["yes_no"])
+    assert sum(flags["yes_no_turned"]) > 0.97 * len(flags["yes_no_turned"]) > 200
+
+
+def test_damaged_texts_are_flagged_and_peoples_texts_seldom(bench, real_data):
     entries = open_dataset(real_data / "webnlg_enriched").entries("dev")
     texts = [(entry, reference) for entry in entries for reference in entry.references]
     passed = [(entry, one) for entry, one in texts if not check_text(entry.triples, one.text).count]

@@ -85,3 +85,18 @@ def test_splitting_keeps_every_triple_once():
         parts = parts_that_fit(graph, lambda part, limit=limit: len(part) <= limit)
         assert sorted(triple for part in parts for triple in part) == sorted(graph)
         assert all(0 < len(part) <= limit for part in parts)
+
+
+@pytest.mark.parametrize("verbatim", ["figures", "all"])
+def test_a_no_is_never_told_as_yes(verbatim):
+    flag = Triple("Ada", "retired", "false")
+    beam = ["Ada of Oslo is retired.", "Ada of Oslo is not retired."]
+    assert written({(BORN, flag): beam}, verbatim=verbatim) == [(beam[1], "beam")]
+    beams = {(BORN, flag): beam[:1], (BORN,): ["Ada is from Oslo."], (flag,): ["Ada is retired."]}
+    assert written(beams, verbatim=verbatim) == [("Ada is from Oslo.", "model"), ("Ada is not retired.", "template")]
+
+
+def test_a_time_is_respelled_with_its_half_of_the_day():
+    graph = (Triple("Ada", "arrival", "19:05"), Triple("Ada", "departure", "21:00"))
+    beams = {graph: ["Ada comes at 7:05 p.m. and leaves at 9 p.m."]}
+    assert written(beams) == [("Ada comes at 19:05 and leaves at 21:00.", "model")]

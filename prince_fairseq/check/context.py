@@ -1,0 +1,53 @@
+"""What a property says about its values: that they are in kilograms, or identifiers, or depths."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from prince_fairseq.check.marks import FALL
+from prince_fairseq.check.numerals import SCALES, SHORT_SCALES
+from prince_fairseq.check.units import CURRENCY_SIGN, Unit, last_unit
+from prince_fairseq.facts.names import clean_property
+
+_IDENTIFIER = re.compile(
+    r"\b(?:version|release|firmware|build|id|identifier|code|number|no|serial|reference|ref|sku|zip|postcode|barcode"
+    r"|phone|telephone|fax|isbn|issn|ean|upc|vin|iban|e?-?mail)\W*$"
+)
+_GAIN = re.compile(r"\b(?:profit|income|earnings|surplus|balance|growth|gain|increase|rise|change)")
+_SCALE = re.compile(rf"\b(thousand|million|billion)|{CURRENCY_SIGN} ?(k|m|bn)\b")
+_LONGEST_LABEL = 100
+
+
+class Context(NamedTuple):
+    unit: Unit | None = None
+    is_identifier: bool = False
+    is_unit: bool = False  # The value is a unit or a currency.
+    wrong_sides: frozenset[str] = frozenset({"bc", "below"})  # What a text may not say of a positive number.
+    scale: tuple[str, ...] = ()  # The words for "million", if the value counts millions.
+
+    def shared_with(self, other: "Context") -> "Context":
+        """For a value of two properties: only what holds for both."""
+        return self if self == other else Context(wrong_sides=self.wrong_sides & other.wrong_sides)
+
+
+NO_CONTEXT = Context()
+
+
+@lru_cache(maxsize=4096)
+def context_of(property_: str) -> Context:
+    label = clean_property(property_)[-_LONGEST_LABEL:]
+    words = label.lower()
+    is_wrong = {
+        "bc": not re.search(r"\bbce?\b", words),
+        "below": not re.search("below|depth|deep", words),
+        "fall": _GAIN.search(words) and not re.search(FALL, words),
+    }
+    scales = SCALES | SHORT_SCALES
+    scale = scales[found[1] or found[2]] if (found := _SCALE.search(words)) else None
+    return Context(
+        unit=last_unit(label),
+        is_identifier=bool(_IDENTIFIER.search(words)),
+        is_unit=bool(re.search(r"\b(?:currency|units?)\b", words)),
+        wrong_sides=frozenset(side for side, wrong in is_wrong.items() if wrong),
+        scale=tuple(word for word, factor in scales.items() if factor == scale),
+    )

@@ -1,0 +1,112 @@
+"""What stands around a number and is part of its meaning: a sign, an era, a unit or currency, a bound."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from prince_fairseq.check.units import CURRENCY_SIGN, Unit, readings_of, unit_at, with_rate
+
+_REACH = 40  # Characters before a number that are searched.
+_CURRENCY = re.compile(rf"(?:(?:\b[A-Z]{{1,3}}|\bUS )?{CURRENCY_SIGN}|\b[A-Z]{{3}}|\bRs\.?|\bkr)(?=[ \xa0]?[-−–]?$)")
+_MINUS = re.compile(r"(?:(?:(?<![\w%°)+-])|(?<=UTC|GMT))[-−–]|\b(?:minus|negative) )$", re.IGNORECASE)
+_ERA_AFTER = re.compile(r" ?(?:(?P<bc>B\.?C\b|B\.?C\.?E\b|bce?\b)(?:\.E\b)?|A\.?D\b|C\.?E\b)")
+_ERA_BEFORE = re.compile(r"\b(?:(?P<bc>B\.?C)|A\.?D)\.? $")
+_LEVEL = r"(?:below|under|beneath) (?:the |mean )*(?:sea[ -]?level|zero|freezing)"
+_BELOW = re.compile(rf"(?: [a-z]+)? {_LEVEL}", re.IGNORECASE)
+FALL = r"loss(?:es)?|deficit|fall|drop|decline|decrease|reduction"
+_FALL_BEFORE = re.compile(
+    rf"\b(?:{FALL}|lost|fell|fallen|dropped|declined|decreased|shrank|down|overdrawn)(?: of| by| was| is)? $", re.I
+)
+_FALL_AFTER = re.compile(rf" (?:net )?(?:{FALL})\b", re.IGNORECASE)
+_PERHAPS_BEFORE = re.compile(rf"\b(?:minus|negative|{_LEVEL}),?(?: [a-z]+){{0,3}} $", re.IGNORECASE)
+_PERHAPS_AFTER = re.compile(r"(?: [a-z]+){0,2} below\b| (?:south|west|(?-i:S|W))\b", re.IGNORECASE)
+_BOUND_BEFORE = re.compile(
+    r"(?:(?P<under>[<≤]=?|\b(?:(?:less|fewer|lower) than|under|below|up to|at most))"
+    r"|(?<![\w\"'/])[>≥]=?|\b(?:(?:more|greater|higher) than|over|above|at least)) ?$",
+    re.IGNORECASE,
+)
+_BOUND_AFTER = re.compile(
+    r"\+(?!\d)|[ -]plus\b| (?:or|and) (?:more|over|above|older|up|higher|(?P<under>less|fewer|under|below))\b"
+)
+_RANGE = re.compile(r" ?[-–x×] ?| (?:to|and|or|by) ")
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    is_minus: bool = False
+    # Words that put it under zero: "bc", "below" (sea level), "fall" (a loss of), or "perhaps" (south).
+    side: str = ""
+    unit: Unit | None = None
+    unit_is_sign: bool = False  # $ or %, which are no tokens of their own.
+    bound: str = ""  # "<" or ">"
+    bound_is_sign: bool = False
+    span: range = field(default=range(0), compare=False)  # The number with its unit and era.
+
+
+NO_MARKS = Marks()
+
+
+def currency_before(text: str, start: int) -> re.Match[str] | None:
+    found = _CURRENCY.search(text, max(0, start - 8), start)
+    if not found or not any(measure == "money" for measure, _ in readings_of(found[0].rstrip("."))):
+        return None
+    ends_another = (
+        found.end() < start and text[max(0, found.start() - 2) : found.start()].strip()[-1:].isdigit()
+    )  # "5 € 10 €"
+    return None if ends_another and text[found.end()].isspace() else found
+
+
+def _side(before: str, text: str, end: int) -> str:
+    if _BELOW.match(text, end):
+        return "below"
+    if _FALL_BEFORE.search(before) or _FALL_AFTER.match(text, end):
+        return "fall"
+    return "perhaps" if _PERHAPS_BEFORE.search(before) or _PERHAPS_AFTER.match(text, end) else ""
+
+
+def _marks_around(text: str, start: int, end: int) -> Marks:
+    is_minus = bool(_MINUS.search(text, max(0, start - 10), start))
+    plus = _BOUND_AFTER.match(text, end)
+    unit, end = unit_at(text, plus.end() if plus else end) or (None, end)
+    unit_is_sign = bool(unit and re.match(f"[%‰]|{CURRENCY_SIGN}", text[end - 1]))
+    if currency := currency_before(text, start):
+        readings = readings_of(currency[0].rstrip("."))
+        if unit and unit.readings & readings:  # "$5 CAD"
+            unit = unit._replace(readings=unit.readings & readings)
+        else:
+            unit, end = with_rate(readings, text, end)
+        start, unit_is_sign = currency.start(), not currency[0][-1].isalpha()
+        is_minus = is_minus or text[currency.end()] in "-−–" or bool(_MINUS.search(text, max(0, start - 10), start))
+    before = text[max(0, start - _REACH) : start]
+    side = _side(before, text, end)
+    if era := _ERA_AFTER.match(text, end):
+        side, end = "bc" if era["bc"] else "", era.end()
+    elif (era := _ERA_BEFORE.search(before)) and not before[: era.start()].rstrip()[-1:].isdigit():
+        side, start = "bc" if era["bc"] else "", start - len(era[0])
+    bound = _BOUND_BEFORE.search(before.rstrip("-−")) or plus or _BOUND_AFTER.match(text, end)
+    return Marks(
+        is_minus=is_minus,
+        side=side,
+        unit=unit,
+        unit_is_sign=unit_is_sign,
+        bound="" if not bound else "<" if bound["under"] else ">",
+        bound_is_sign=bool(bound and bound[0][0] in "<>≤≥+"),
+        span=range(start, end),
+    )
+
+
+def read_marks(text: str, numbers: Sequence[tuple[int, int]]) -> list[Marks]:
+    """The marks of the numbers at these spans. The ends of a range share theirs: "£20-25", "100 to 44 BC"."""
+    marks = [_marks_around(text, start, end) for start, end in numbers]
+    ranges = [
+        index for index, (a, b) in enumerate(pairwise(marks)) if _RANGE.fullmatch(text, a.span.stop, b.span.start)
+    ]
+    for index in reversed(ranges):
+        first, second = marks[index : index + 2]
+        if first.span == range(*numbers[index]):
+            side = second.side if second.side in ("bc", "below") else first.side
+            marks[index] = replace(first, unit=second.unit, side=side)
+        elif first.span.start < numbers[index][0] and not second.unit:
+            marks[index + 1] = replace(second, unit=first.unit)
+    return marks

@@ -1,0 +1,114 @@
+"""Units of measure and currencies, in symbols and in words."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+CURRENCY_SIGN = "[$¢-¥֏؋৳฿៛₠-⃀]"
+
+_POWER_BEFORE = re.compile(r"(?P<square>square|sq\.?)[ -]?|(?:cubic|cu\.?)[ -]", re.IGNORECASE)
+_POWER_AFTER = re.compile(r"(?P<square>\^?2(?!\d)|²| squared)|\^?3(?!\d)|³| cubed")
+_PER = re.compile(r" ?/ ?|[ -](?:per|an?|each|every)[ -]", re.IGNORECASE)
+_WORD = re.compile(rf"[ -]?((?:° ?)?[^\W\d²³]+(?:\.S\.)?\$?|{CURRENCY_SIGN}|[%‰°℃℉′″])")
+_LONGEST_SPELLING = 3  # In words.
+# "5 in stock" has no inches, and the 1990s have no seconds.
+_LOOKALIKE = re.compile(r"[ -]in(?! ?(?:[.,;)x×]|$|(?:long|wide|tall|high|deep|thick|and|by)\b))|s\b")
+_RATES = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kbps": "kbit/s", "mbps": "Mbit/s", "gbps": "Gbit/s"}
+
+Readings = frozenset[tuple[str, str]]  # (what is measured, the unit). "Pounds" has two.
+
+
+class Unit(NamedTuple):
+    readings: Readings
+    per: Readings = frozenset()
+
+    def agrees(self, other: "Unit") -> bool:
+        same_rate = not (self.per and other.per) or self.per & other.per
+        return bool(self.readings & other.readings and same_rate)
+
+    @property
+    def measures(self) -> set[str]:
+        return {measure for measure, _ in self.readings}
+
+
+def _singular(spelling: str) -> str:
+    return re.sub(r"(?<=\w\w)s\b", "", spelling.replace("-", " "))
+
+
+@cache
+def _spellings() -> dict[str, Readings]:
+    """Case tells MW from mW. Where no spelling has the text's own case, its lower case is looked up."""
+    exact: dict[str, Readings] = defaultdict(frozenset)
+    lower: dict[str, Readings] = defaultdict(frozenset)
+    for line in files(__package__).joinpath("units.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        measure, column = line.split("\t")
+        spellings = column.split(",")
+        for spelling in map(_singular, spellings):
+            exact[spelling] |= {(measure, spellings[0])}
+            if len(spelling) > 1:
+                lower[spelling.lower()] |= {(measure, spellings[0])}
+    return {**lower, **exact}
+
+
+def readings_of(spelling: str) -> Readings:
+    spelling = _singular(spelling)
+    found = _spellings().get(spelling) or (len(spelling) > 1 and _spellings().get(spelling.lower()))
+    if not found and re.fullmatch(f"[A-Z]*{CURRENCY_SIGN}", spelling):
+        return frozenset({("money", spelling)})
+    return found or frozenset()
+
+
+def _simple_unit(text: str, start: int) -> tuple[Readings, int]:
+    power = _POWER_BEFORE.match(text, start)
+    start = end = power.end() if power else start
+    best: tuple[Readings, int] = frozenset(), start
+    for _ in range(_LONGEST_SPELLING):
+        if not (word := _WORD.match(text, end)):
+            break
+        end = word.end()
+        if found := readings_of(text[start:end]):
+            best = found, end
+    readings, end = best
+    if not power and (power := _POWER_AFTER.match(text, end)):
+        end = power.end()
+    if power:
+        measure = "area" if power["square"] else "volume"
+        readings = frozenset((measure, name) for measured, name in readings if measured == "length")
+    if readings == {("volume", "centimetre")}:
+        readings = readings_of("ml")
+    return readings, end
+
+
+def with_rate(readings: Readings, text: str, start: int) -> tuple[Unit, int]:
+    """The unit, with any "per hour" that begins at `start`, and where that ends."""
+    if per := _PER.match(text, start):
+        divisor, end = _simple_unit(text, per.end())
+        if divisor:
+            return Unit(readings, divisor), end
+    return Unit(readings), start
+
+
+def unit_at(text: str, start: int) -> tuple[Unit, int] | None:
+    """The unit that follows a number which ends at `start`, and where the unit ends."""
+    word = _WORD.match(text, start)
+    if not word or _LOOKALIKE.match(text, start):
+        return None
+    if rate := _RATES.get(word[1].lower()):
+        top, bottom = rate.split("/")
+        return Unit(readings_of(top), readings_of(bottom)), word.end()
+    readings, end = _simple_unit(text, word.start(1))
+    if not readings or re.match(rf"{CURRENCY_SIGN}-?\d", text[end - 1 : end + 2]):  # "In 2020 $5 was enough."
+        return None
+    return with_rate(readings, text, end)
+
+
+def last_unit(label: str) -> Unit | None:
+    """The unit that ends a label: "weight (kg)", "length in metres"."""
+    label = label.rstrip(")] ")
+    for gap in re.finditer(r"^|(?<!per)[ (\[]", label):
+        rest = f" {label[gap.end() :]}"
+        if (found := unit_at(rest, 0)) and found[1] == len(rest):
+            return found[0]
+    return None

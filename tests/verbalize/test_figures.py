@@ -1,0 +1,164 @@
+"""Identifiers, symbols, signs, eras, units and times. The records are model-written."""
+
+import random
+import sys
+
+import pytest
+
+from prince_fairseq.check.checker import check_text
+from prince_fairseq.check.fits import TokenIndex, bare_fit
+from prince_fairseq.check.tokens import tokenize
+from prince_fairseq.facts.records import Triple
+
+# A property, its value, then wordings that are right, and wordings that are wrong.
+RECORDS = """
+departure | 21:05 | 9:05 pm; 9.05PM; 9:05 p.m.; 21:05:00; 9:05 in the evening | 9:05 am; 9:05; 21:50; 21 and 5
+opens | 08:00 | 8 am; 8:00; eight o'clock; 8 in the morning | 8 pm; 8:30 am; 18:00
+closes | 6:30 PM | 18:30; half past six in the evening; 6:30pm | 6:30 am; 06:30; half past seven pm
+cutoff | 00:15 | 12:15 am | 12:15 pm; 12:15
+lunch | 12:00 | noon; 12 pm | midnight; 12 am
+hours | 09:00-17:30 | 9 am to 5:30 pm; 9–5:30 pm | 9:30 am to 5 pm; 5:30 pm to 9 am; 9 pm to 5:30 pm
+dinner | 19:00–22:00 | 7 to 10 pm | 7 to 10 am
+sent | 2031-04-09T16:20:00Z | 9 April 2031 at 4:20 pm; 16:20 April 9, 2031 | 9 April 2031 at 4:20 am; 9 April 2031
+length | 4:07 | 4 minutes and 7 seconds; 04:07 | 7 minutes and 4 seconds; 4:17
+result | -CA$8,400 | -$8,400; $-8400; minus 8,400 Canadian dollars; a loss of $8,400 | $8,400; -US$8,400; -€8,400
+balance | -730 | -₩730; −CHF 730 *; a deficit of 730; minus seven hundred and thirty | ₩730; 730
+net profit | 910 | £910; 910 euros | a loss of £910; -£910
+net loss | 910 | a loss of £910 | a loss of £190
+margin | 5%-8% | 5 to 8 percent; between 5% and 8% | 5 to 8; 5 to 8 percentage points
+elevation | 61 | 61 m above sea level | 61 metres below sea level; 61 ft below mean sea-level
+depth | 61 | 61 metres below sea level | 16 metres below sea level
+low | -12 °C | 12 degrees below zero; minus 12 degrees Celsius; -12°C | 12 °C; -12 °F; -12 degrees Fahrenheit
+zone | UTC-3 | UTC−3 | UTC+3
+built | 212 BC | 212 BCE; 212 B.C.; 212–190 BC * | 212; 212 AD; AD 212
+built | AD 79 | 79 CE; 79 AD; 79 | 79 BC
+built | 79 | AD 79 | 79 BCE
+fell | 2 August 216 BC | August 2, 216 BCE | 2 August 216; 2 August 216 AD
+weight | 14 kg | 14 kilograms; 14kg; fourteen kilos; 14 KG | 14 g; 14 pounds; 14 lbs; 14
+weight (kg) | 14 | 14 kilograms; 14 | 14 lb; 14 tonnes
+heightInMetres | 14 | 14 m | 14 feet; 14 cm
+temperature min | 14 | 14 degrees | 41 degrees
+area | "7.5"(squareKilometres) | 7.5 km²; 7.5 sq km; 7.5 | 7.5 square miles; 7.5 m2; 7.5 hectares
+speed | 90 km/h | 90 kph; 90 kilometres per hour; 90 kilometers an hour | 90 mph; 90 km/s
+storage | 64 GB | 64 gigabytes; 64gb | 64 MB; 64 Gb; 64 TB
+output | 3 MW | 3 megawatts | 3 mW; 3 kW
+term | 18 months | an 18-month term | 18 weeks; 18 years
+fee | €45 | 45 euros; EUR 45; 45 €; €45.00 | $45; £45; 45; 45 dollars
+fee | 45 USD | $45; US$45; 45 US dollars | A$45; €45
+price_gbp | 45 | £45; 45 pounds; GBP 45 | $45
+rent | $900/month | $900 a month; 900 dollars per month | $900 a week; $900 per year
+revenue | $2.4M | $2.4 million; 2,400,000 dollars; $2.4m | $2.4B; $2.4k; $2.4
+revenue ($m) | 31 | $31m; $31 million | $31bn
+prices | $$ | $$ | $$$; $
+age | 16+ | 16 and over; at least 16; 16 plus | 16; under 16
+error | <2% | less than 2%; under 2 percent | 2%; >2%; more than 2%
+version | 2.20.1 | v2.20.1; version 2.20.1 | 2.2.1; 2.20; 2.20.10; 22.0.1
+version | 4.10 | 4.10; V4.10 | 4.1; 4.10.2; 4.100
+firmware | 1.2.10 | 1.2.10 | 2.1.10
+needs | Ruby 3.10 | Ruby 3.10 | Ruby 3.1
+ratio | 3.10 | 3.1 | 3.01
+host | 10.0.0.12 | 10.0.0.12 | 10.0.0.120; 10.0.1.2
+zip | 04105 | 04105 | 4105; 004105
+stock | 4105 | 4,105; 4 105 | 04105; 41-05
+order id | 5500000 | 5500000 | 5500001
+part | KX-41-B7 | KX-41-B7; kx 41 b7; KX41B7 | KX-7-B41; KX-4-1B7; KX-41-B7-S; KX-41; AKX-41-B7
+coupon code | SPRING | spring | SPRINT
+room number | 214 | room 214 | 214B; 241
+phone | 555-0142 | 555 0142; 5550142 | 555-142; 0142-555
+contact | ida@orrin.example | ida@orrin.example | ida@orrin.test; jo.ida@orrin.example; ida@orrin.example.org
+language | F# | F#; F sharp | F; F++; C#
+language | C | C | C++; C#
+grade | BBB- | BBB-; BBB minus; BBB− | BBB; BBB+
+blood | O+ | O positive; O+ | O-; O negative; O
+channel | Orrin+ | Orrin Plus | Orrin
+address | 8 Larch Drive | 8 Larch Dr.; 8 Larch Dr | 8 Larch Rd
+address | 8 Quay St | 8 Quay Street | 8 Quay Lane
+address | 8 Quay Boulevard | 8 Quay Blvd. | 80 Quay Blvd.
+"""
+
+
+def cases(column):
+    for line in RECORDS.strip().splitlines():
+        name, value, *wordings = line.split(" | ")
+        yield from ((name, value, wording) for wording in wordings[column].split("; "))
+
+
+def findings(name, value, wording, **options):
+    return check_text([Triple("Zeta", name, value)], f"Zeta gives {wording} now.", **options)
+
+
+@pytest.mark.parametrize(("name", "value", "wording"), list(cases(0)))
+def test_a_right_wording_passes_a_strict_check(name, value, wording):
+    found = findings(name, value, wording.removesuffix(" *"), strict=True)
+    assert not found.missing
+    assert bool(found.unsupported) == wording.endswith(" *")  # Those add something that the fact does not say.
+
+
+@pytest.mark.parametrize(("name", "value", "wording"), list(cases(1)))
+def test_a_wrong_wording_is_found_without_a_strict_check(name, value, wording):
+    assert findings(name, value, wording).count
+    assert findings(name, value, wording, strict=True).missing == (value,)
+
+
+def test_a_sign_or_an_era_belongs_to_one_number():
+    facts = [Triple("Zeta", "floor", "-40"), Triple("Zeta", "low", "-9")]
+    assert check_text(facts, "Zeta is 40 m below sea level, with a low of 9.").missing == ("-9",)
+    facts = [Triple("Zeta", "start", "30 BC"), Triple("Zeta", "end", "12")]
+    assert check_text(facts, "Zeta ran from 30 BC to 12 BC.").missing == ("12",)
+    assert not check_text(facts, "Zeta ran from 30 BC to AD 12.").count
+
+
+def test_a_figure_told_rightly_and_again_wrongly_is_unsupported():
+    assert check_text([Triple("Zeta", "fee", "€45")], "Zeta costs €45, which is $45.").unsupported == ("45",)
+
+
+def test_a_currency_in_a_fact_of_its_own_is_told_by_its_sign():
+    facts = [Triple("Zeta", "fee", "45"), Triple("Zeta", "currency", "EUR")]
+    assert not check_text(facts, "Zeta costs €45.", strict=True).count
+    assert check_text(facts, "Zeta costs $45.").missing == ("EUR",)
+
+
+def test_a_character_lost_in_decoding_is_a_finding_unless_the_facts_lost_it():
+    assert check_text([Triple("Zeta", "city", "Oslo")], "Zeta \ufffd\ufffd Oslo.").unsupported == ("\ufffd\ufffd",)
+    assert not check_text([Triple("Zeta", "city", "Troms\ufffd")], "Zeta is in Troms\ufffd.").count
+
+
+def test_the_index_offers_every_token_that_fits():
+    draw = random.Random(1)
+    words = ["".join(draw.choices("abcdefgh", k=draw.randint(3, 12))) for _ in range(60)]
+    slips = [word[:cut] + draw.choice(["", "x", "xy"]) + word[cut + 1 :] for word in words for cut in (1, 5, 11)]
+    numbers = [f"{draw.uniform(-30, 30):.{draw.randint(0, 3)}f}" for _ in range(100)]
+    tokens = tokenize(
+        ", ".join([*words, *slips, *numbers, "2 million, 1987654, 1990, 3 May 1990, 7 pm, 7, St, Street"])
+    )
+    index = TokenIndex(tokens, range(len(tokens)))
+    for wanted in tokens:
+        fitting = {position for position, token in enumerate(tokens) if bare_fit(wanted, token) is not None}
+        assert fitting <= {*index.alike(wanted), *index.near(wanted)}, wanted
+
+
+def calls_to_check(facts, text):
+    calls = []
+    sys.setprofile(lambda *_: calls.append(None))
+    try:
+        check_text(facts, text)
+    finally:
+        sys.setprofile(None)
+    return len(calls)
+
+
+@pytest.mark.parametrize("told", ["all but the last", "others", "misspelt", "repeated", "many facts"])
+def test_work_grows_in_step_with_length(told):
+    def work(size):
+        draw = random.Random(size)
+        words, others = (["".join(draw.choices("bcdfghklmnprtvz", k=8)).title() for _ in range(size)] for _ in "ab")
+        if told == "many facts":
+            facts = [Triple("Zeta", f"has {word}", "no") for word in words[::2]]
+            facts += [Triple("Zeta", "note", f"{word} {number}") for number, word in enumerate(others[::2])]
+            return calls_to_check(facts, "Zeta has no " + ", ".join(words))
+        value = [f"{'x' if told == 'repeated' else word} {number}" for number, word in enumerate(words)]
+        text = {"others": others, "misspelt": [f"A{word}" for word in value]}.get(told, value[:-1])
+        return calls_to_check([Triple("Zeta", "note", " ".join(value))], "Zeta: " + " ".join(text))
+
+    work(5)  # Fills the caches.
+    assert work(240) < 5 * work(60)
