@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -67,7 +68,7 @@ def test_a_folder_of_splits_in_several_formats(tmp_path):
 def test_a_csv_file_loads_no_heavy_library():
     script = (
         "import sys; from prince_fairseq.cli.main import main; main(['read', '-']); "
-        "print({'openpyxl', 'rdflib', 'mwparserfromhell', 'chardet', 'torch'} & set(sys.modules))"
+        "print({'openpyxl', 'pyoxigraph', 'mwparserfromhell', 'chardet', 'torch'} & set(sys.modules))"
     )
     assert run(sys.executable, "-c", script, stdin="subject,property,object\na,b,c\n").stdout.endswith("set()\n")
 
@@ -78,3 +79,16 @@ def test_a_named_pipe_whose_writer_is_done_at_once(tmp_path):
         pool.submit(pipe.write_text, "a | b | c\n")
         read = run("timeout", 60, sys.executable, "-m", "prince_fairseq", "read", pipe)
     assert json.loads(read.stdout)["triples"] == [["a", "b", "c"]]
+
+
+@pytest.mark.parametrize("way", ["ids", "tar", "pipe"])
+def test_a_full_temporary_folder_is_named(tmp_path, way):
+    rows = "".join(f"{number},{'a' * 1000},b,c\n" for number in range(4000))
+    (tmp_path / "t.csv").write_text(f"id,subject,property,object\n{rows}")
+    with tarfile.open(tmp_path / "t.tar", "w") as archive:
+        archive.add(tmp_path / "t.csv", "t.csv")
+    given = {"ids": '"$1/t.csv"', "tar": '"$1/t.tar"', "pipe": '- < "$1/t.csv"'}[way]
+    command = ["bash", "-c", f'ulimit -f 16; "$0" -B -m prince_fairseq read {given}', sys.executable, tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=environment(TMPDIR=tmp_path))
+    assert result.returncode == 2 and result.stderr.count("\n") == 1, result.stderr
+    assert f"{tmp_path}: the temporary folder" in result.stderr

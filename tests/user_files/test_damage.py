@@ -11,6 +11,12 @@ FILES = {
     "t.json": '[{"id": 1, "subject": "Köln", "property": "river", "object": ["Rhine"]},\n["a", "b", "c"]]',
     "t.ttl": '@prefix : <http://example.org/> .\n:a :b "Köln"@de, 1.5 ; a :C ; :d [ :e ( :f "g"^^:h ) ] .\n',
     "t.nt": '<urn:x:a> <urn:x:b> "K\\u00f6ln"@de .\n<urn:x:a> <urn:x:c> _:n .\n_:n <urn:x:d> "1"^^<urn:x:e> .\n',
+    "t.jsonld": '{"@context": "https://schema.org", "@id": "a:a", "name": "A", "b": [{"@value": 1}, {"c": "d"}]}',
+    "t.rdf": '<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="a:">'
+    '<C r:about="a:a"><b>c</b></C></r:RDF>',
+    "t.srj": '{"head": {"vars": ["s", "p", "o"]}, "results": {"bindings": [{"s": {"type": "uri", "value": "a:a"}, '
+    '"p": {"type": "uri", "value": "a:b"}, "o": {"type": "literal", "value": "c"}}]}}',
+    "t.md": "| subject | property | object |\n|-|-|-|\n| **a** | b | c \\| d |\n\n| e | f | g |\n",
     "t.wiki": "{{Infobox city\n| name = [[Cologne|Köln]]\n| a = {{start date|1|2|3}}<br>{{convert|1|m}}&#65;\n}}",
     "q.json": '{"id": "Q1", "labels": {"en": {"value": "A"}}, "claims": {"P571": [{"mainsnak": {"snaktype": "value", '
     '"datavalue": {"type": "time", "value": {"time": "+1999-01-02", "precision": 11}}}}]}}',

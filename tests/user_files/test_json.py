@@ -138,3 +138,26 @@ def test_entities_under_any_one_key_and_a_warning_for_lists_of_objects(read, war
     ((_, triples, _),) = read("t.json", json.dumps({"staff": [{"name": "Jo", "jobs": jobs}]}), subject="name")
     assert [triple[2] for triple in triples] == ["Kew", "1901", "Wisley", "1905"]
     assert "'jobs'" in warned[0]
+
+
+@pytest.mark.parametrize(
+    ("table", "subject"),
+    [
+        ({"name": {"0": "Oslo", "1": "Lima"}, "river": {"0": "Alna", "1": "Rímac"}}, "name"),
+        ({"name": ["Oslo", "Lima"], "river": ["Alna", "Rímac"]}, "name"),
+        ({"0": {"name": "Oslo", "river": "Alna"}, "1": {"name": "Lima", "river": "Rímac"}}, "name"),
+        ({"columns": ["river"], "index": ["Oslo", "Lima"], "data": [["Alna"], ["Rímac"]]}, "index"),
+        ({"columns": ["name", "river"], "index": [0, 1], "data": [["Oslo", "Alna"], ["Lima", "Rímac"]]}, "name"),
+        (
+            {
+                "schema": {"primaryKey": ["index"]},
+                "data": [{"index": 0, "name": "Oslo", "river": "Alna"}, {"index": 1, "name": "Lima", "river": "Rímac"}],
+            },
+            "name",
+        ),
+        ({"subject": ["Oslo", "Lima"], "property": ["river", "river"], "object": ["Alna", "Rímac"]}, None),
+    ],
+)
+def test_each_orientation_of_a_data_frame(read, table, subject):
+    expected = [("1", [("Oslo", "river", "Alna")], []), ("2", [("Lima", "river", "Rímac")], [])]
+    assert read("t.json", json.dumps(table), subject=subject) == expected

@@ -52,6 +52,8 @@ def test_values_are_as_their_owner_typed_them(read):
         (datetime.datetime(1969, 7, 20, 20, 17), "yyyy-mm-dd h:mm", "1969-07-20 20:17"),
         (datetime.time(9, 30), "h:mm", "09:30"),
         (datetime.timedelta(hours=26, seconds=5), "[h]:mm:ss", "26:00:05"),
+        (datetime.time(0, 2, 3, 500_000), "mm:ss.00", "00:02:03.50"),
+        (datetime.timedelta(hours=26, seconds=5.75), "[h]:mm:ss.0", "26:00:05.75"),
     ]
 
     def set_formats(sheet):
@@ -95,3 +97,12 @@ def test_damaged_huge_and_old_workbooks_are_refused(refused, monkeypatch):
     assert "Save it as xlsx or CSV" in refused("t.xls", b"\xd0\xcf\x11\xe0")
     monkeypatch.setattr("prince_fairseq.facts.readers.own.xlsx.MAX_UNPACKED_BYTES", len(content) + 1)
     assert "limit" in refused("t.xlsx", content)
+
+
+def test_parts_are_where_the_relationships_say(read):
+    moved = io.BytesIO()
+    content = workbook([["name", "opened", "closed"], ["Mill", datetime.date(1913, 3, 12)]])
+    with zipfile.ZipFile(io.BytesIO(content)) as usual, zipfile.ZipFile(moved, "w") as other:
+        for name in usual.namelist():
+            other.writestr(name.replace("xl/", "book/"), usual.read(name).replace(b"xl/", b"book/"))
+    assert read("t.xlsx", moved.getvalue(), subject="name")[0][1] == [("Mill", "opened", "1913-03-12")]

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers.piped import Recording
+from prince_fairseq.facts.readers.piped import Recording, scratch_space
 from prince_fairseq.store.files import DAMAGED_STREAM_ERRORS, decode_lines, open_binary
 
 STDIN_NAME = "standard input"
@@ -191,7 +191,7 @@ class _Spool:
 
     def keep(self, stream: IO[bytes]) -> Callable[[], IO[bytes]]:
         self._kept += 1
-        with Path(self._folder.name, str(self._kept)).open("wb") as copy:
+        with scratch_space(), Path(self._folder.name, str(self._kept)).open("wb") as copy:
             shutil.copyfileobj(stream, copy)
         return partial(self._open, self._kept)
 

@@ -19,11 +19,23 @@ def cell_text(value: object, number_format: str) -> str:
     if isinstance(value, datetime.datetime):
         return _moment(value, number_format)
     if isinstance(value, datetime.time):
-        return value.isoformat("seconds" if value.second else "minutes")
+        return _clock(value, number_format)
     if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        fraction = _fraction(abs(value).microseconds, number_format)
+        minutes, seconds = divmod((int if fraction else round)(abs(value.total_seconds())), 60)
+        return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction}"
     return "" if value is None else str(value).replace("_x000D_", "")  # Excel's spelling of a carriage return.
+
+
+def _fraction(microseconds: int, number_format: str) -> str:
+    """Of a second, where the format shows it. Elsewhere it is the noise of a time stored as a part of a day."""
+    shown = re.search(r"s\]?[.,](0+)", number_format, re.IGNORECASE)
+    return "." + f"{microseconds // 1000:03}".rstrip("0").ljust(len(shown[1]), "0") if shown else ""
+
+
+def _clock(value: datetime.time, number_format: str) -> str:
+    fraction = _fraction(value.microsecond, number_format)
+    return value.isoformat("seconds" if value.second or fraction else "minutes") + fraction
 
 
 def _sections(number_format: str) -> list[list[tuple[str, bool]]]:
@@ -58,7 +70,7 @@ def _section_for(number: Decimal, number_format: str) -> tuple[list[tuple[str, b
 
 def _moment(value: datetime.datetime, number_format: str) -> str:
     if value.time() != datetime.time():
-        return value.isoformat(" ", "seconds" if value.second else "minutes")
+        return f"{value.date()} {_clock(value.time(), number_format)}"
     codes = {text.lower() for text, is_code in _sections(number_format)[0] if is_code}
     if "y" in codes and "d" not in codes:  # The stored first of the month was never typed.
         return value.date().isoformat()[: 7 if "m" in codes else 4]
@@ -85,7 +97,7 @@ def _number(value: float, number_format: str) -> str:
     if pattern := _NUMBER_PART.fullmatch(inside):
         whole = f"{int(whole):,}" if "," in inside else whole.zfill(inside.partition(".")[0].count("0"))
         fraction = fraction.ljust((pattern[1] or "").count("0"), "0")
-        return f"{sign}{before}{whole}{'.' * bool(fraction)}{fraction}{after}".strip()
+        return f"{sign}{before}{whole}{'.' if fraction else ''}{fraction}{after}".strip()
     if re.fullmatch(r"[0 ()-]+", inside) and not fraction and not sign and len(whole) <= len(places):
         digits = iter(whole.zfill(len(places)))  # A postal code or a telephone number.
         return before + "".join(next(digits) if mark == "0" else mark for mark in inside) + after

@@ -14,6 +14,10 @@ UNCOMPUTED = "#UNCOMPUTED!"
 _ROLES = {"id": "id", "predicate": "property", "relation": "property", **{role: role for role in TRIPLE_ROLES}}
 _TEXT = re.compile(r"(text|reference)s?( ?\d+)?")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!)")
+# `NA` is Namibia, `Null` and `Nan` are names, and `None` can be an answer.
+_EMPTY_MARKER = re.compile(r"NULL|null|NaN|nan|NaT|<NA>|\\N|undefined|[-–—?]|--+|(?i:n/a|n\.a\.|[(<\[]null[)>\]])")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MARKER_NOTE = "empty markers left out"
 
 Fields = Sequence[tuple[str, str]]  # (name, value). A name comes again for each further value.
 
@@ -33,13 +37,50 @@ def names_a_triple(names: Iterable[str]) -> bool:
     return set(TRIPLE_ROLES) <= set(map(role_of, names))
 
 
-def triple_row(line: int, fields: Fields, *, needs_id: bool) -> Row:
+def is_empty_marker(value: str) -> bool:
+    return bool(_EMPTY_MARKER.fullmatch(value))
+
+
+def _marker_note(name: str, value: str) -> tuple[str, str]:
+    return _MARKER_NOTE, f"{quoted(value)} under {quoted(name)} is taken for no value, and left out."
+
+
+def _is_text(name: str, value: str, fields: Fields) -> bool:
+    """A column named `reference` may as well hold a part number, a citation or a link."""
+    if not name_key(name).startswith("reference"):
+        return True
+    told = [other.casefold().replace("_", " ").strip() for key, other in fields if role_of(key) not in ("text", "id")]
+    if " " not in value:  # As in Chinese.
+        return not value.isascii() and any(other and other in value.casefold() for other in told)
+    is_sentence = value.rstrip("\"'”’").endswith((".", "!", "?")) and not re.search(r"et al\b|\bpp?\. ?\d", value)
+    return is_sentence or not set(_WORD.findall(value.casefold())).isdisjoint(_WORD.findall(" ".join(told)))
+
+
+def _with_labels(fields: Fields, subject_field: str) -> Fields:
+    """Wikidata's query service gives an IRI under `item`, and its name under `itemLabel`."""
+    values = dict(fields)
+    pairs = [name for name, value in fields if f"{name}Label" in values and value.startswith(("http://", "https://"))]
+    for name in pairs:
+        label = f"{name}Label"
+        kept = label if name_key(label) == name_key(subject_field) else name
+        fields = [(kept if key == label else key, value) for key, value in fields if key != name]
+    return fields
+
+
+def triple_row(line: int, fields: Fields, *, needs_id: bool, keeps_markers: bool = False) -> Row:
     """One fact. With an id, a row may instead give only a further text."""
     found: dict[str, list[str]] = {role: [] for role in (*TRIPLE_ROLES, "id", "text")}
-    fault = ""
+    fault, notes = "", []
+    has_fact = any(role_of(name) == "object" and raw for name, raw in fields)
     for name, raw in fields:
         try:
-            if (role := role_of(name)) and (value := _value(name, raw)):
+            if not ((role := role_of(name)) and (value := _value(name, raw))):
+                continue
+            if role == "text" and is_empty_marker(value):
+                notes.append(_marker_note(name, value))
+            elif role == "text" and has_fact and not _is_text(name, value, fields):
+                notes.append(("references ignored: not texts", f"ignoring {quoted(value)}, which is not a text."))
+            else:
                 found[role].append(value)
         except Fault as error:
             fault = str(error)
@@ -55,26 +96,33 @@ def triple_row(line: int, fields: Fields, *, needs_id: bool) -> Row:
         fault = fault or "has an id, and the first record has none. Give an id to all or to none."
     elif len(found["subject"]) > 1 or len(found["property"]) > 1:
         fault = fault or "has more than one subject or property. Give each fact a record of its own."
-    triples = [(subject, property_, value) for value in found["object"]]
-    return Row(line, id_, triples, found["text"], nodes_of(subject, object_), fault)
+    markers = [] if keeps_markers else list(filter(is_empty_marker, found["object"]))
+    notes += [_marker_note(property_, marker) for marker in markers]
+    triples = [(subject, property_, value) for value in found["object"] if value not in markers]
+    return Row(line, id_, triples, found["text"], nodes_of(subject, "" if markers else object_), fault, notes)
 
 
 def entity_row(line: int, fields: Fields, subject_field: str, *, needs_id: bool) -> Row:
     """One entity: each filled field but its name, its id and its texts is a fact."""
     subject, id_, facts, texts, fault = "", "", [], [], ""
-    for name, raw in fields:
+    notes = []
+    for name, raw in _with_labels(fields, subject_field):
         try:
             if not (value := _value(name, raw)):
                 continue
-            if name_key(name) == name_key(subject_field):
+            if is_empty_marker(value):
+                notes.append(_marker_note(name, value))
+            elif name_key(name) == name_key(subject_field):
                 if subject not in ("", value):
                     raise Fault(f"has more than one value under {quoted(name)}. Keep one, and move the others.")
                 subject = value
             elif role_of(name) == "id":
                 id_ = value
-            elif role_of(name) == "text":
+            elif role_of(name) == "text" and _is_text(name, value, fields):
                 texts.append(value)
             else:
+                if role_of(name) == "text":
+                    notes.append(("references read as facts", f"{quoted(value)} is not a text, so it is a fact."))
                 facts.append((typed_value(name), value))
         except Fault as error:
             fault = str(error)
@@ -86,7 +134,7 @@ def entity_row(line: int, fields: Fields, subject_field: str, *, needs_id: bool)
         fault = fault or "has no id. Fill that in on every row, or remove the row."
     elif id_ and not needs_id:
         fault = fault or "has an id, and the first record has none. Give an id to all or to none."
-    return Row(line, id_, [(subject, *fact) for fact in facts], texts, fault=fault)
+    return Row(line, id_, [(subject, *fact) for fact in facts], texts, fault=fault, notes=notes)
 
 
 def _value(name: str, raw: str) -> str:

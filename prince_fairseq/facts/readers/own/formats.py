@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.own.delimited import has_triples
 from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile
+from prince_fairseq.facts.readers.piped import scratch_space
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.facts.records import Entry
@@ -23,8 +24,13 @@ _PREAMBLE = re.compile(r"(?:[\s\ufeff\ufffd]+|(?:```|#|//).*)*")  # Blank lines,
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*(["\[{\]]|$)')
 _JSON_FACTS = re.compile(r'"(triples|predicate|property|relation)"\s*:|\A\[\s*\[', re.IGNORECASE)
 _WIKIDATA = re.compile(r'"mainsnak"\s*:|"labels"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{\s*"(language|value)"')
-_STATEMENT = r'(<[^<>\s]*>|_:\S+)\s*<[^<>\s]*>\s*(<[^<>\s]*>|_:\S+|"([^"\\]|\\.)*"(@[\w-]+|\^\^<[^<>\s]*>)?)\s*\.'
-_TURTLE_START = re.compile(r"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s+<)|(<[^<>\s]*:[^<>\s]*>|_:\S+)\s+(<[^<>\s]*>|a\s)")
+_STATEMENT = r'(<[^<>\s]*>|_:\S+)\s*<[^<>\s]*>\s*(<[^<>\s]*>|_:\S+|"([^"\\]|\\.)*"(@[\w-]+|\^\^<[^<>\s]*>)?)'
+_QUAD = re.compile(rf"{_STATEMENT}\s*(<[^<>\s]*>|_:\S+)?\s*\.")
+_JSON_LD = re.compile(r'"@(context|graph)"\s*:|"https?://[^"]*"\s*:\s*\[?\s*\{\s*"@(id|value)"')
+_SPARQL_JSON = re.compile(r'"head"\s*:\s*\{[^{}]*"vars"\s*:|"results"\s*:\s*\{[^{}]*"bindings"\s*:')
+_SPARQL_OTHER = re.compile(r"\?\w+(\t\?\w+)+\n|<(?s:.*?)www\.w3\.org/2005/sparql-results#")
+_RDF_XML = re.compile(r"<[?!\w](?s:.*?)xmlns(:[\w.-]+)?\s*=\s*.(http://www\.w3\.org/1999/02/22-rdf-syntax-ns#|&rdf;)")
+_TURTLE_START = re.compile(r"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s+<)|(<[^<>\s]*:[^<>\s]*>|_:\S+)\s+(<[^<>\s]*>|a\s|\{)")
 _TURTLE_ONLY = re.compile(r"(?im)^\s*@?(prefix|base)\s|[;,]\s*$")
 _INFOBOX = re.compile(r"(?im)(^|\}\}|-->)[ \t]*\{\{\s*(infobox|[a-z ]{1,20}box\s*(\||$))")
 _BINARY = re.compile(r"[\x01-\x08].*[\x01-\x08]", re.DOTALL)
@@ -43,7 +49,7 @@ class OwnFormat:
         with closing(sqlite3.connect("", check_same_thread=False)) as seen:
             seen.execute("CREATE TABLE ids (id TEXT PRIMARY KEY) WITHOUT ROWID")
             for source in sources:
-                with source.open() as stream:
+                with source.open() as stream, scratch_space():
                     file = UserFile(source.name, stream, reading)
                     file.id_prefix = f"{source.path}:" if len(sources) > 1 else ""
                     yield from _good_entries(file, read_file(file), seen)
@@ -96,13 +102,30 @@ def _is_infobox(source: Source) -> bool:
 
 
 def _is_ntriples(source: Source) -> bool:
-    if source.suffix in (".nt", ".ttl"):
-        return source.suffix == ".nt"
-    return bool(re.match(_STATEMENT, _start(source))) and not _TURTLE_ONLY.search(_start(source))
+    if source.suffix in (".nt", ".nq", ".ttl", ".trig"):
+        return source.suffix in (".nt", ".nq")
+    return bool(_QUAD.match(_start(source))) and not _TURTLE_ONLY.search(_start(source))
 
 
 def _is_turtle(source: Source) -> bool:
-    return source.suffix == ".ttl" or bool(_TURTLE_START.match(_start(source)))
+    return source.suffix in (".ttl", ".trig") or bool(_TURTLE_START.match(_start(source)))
+
+
+def _is_rdf_xml(source: Source) -> bool:
+    return source.suffix == ".rdf" or (source.suffix not in (".html", ".svg") and bool(_RDF_XML.match(_start(source))))
+
+
+def _is_json_ld(source: Source) -> bool:
+    return source.suffix == ".jsonld" or (
+        _is_json(source) and bool(_JSON_LD.search(_start(source))) and '"triples"' not in source.head
+    )
+
+
+def _is_sparql_results(source: Source) -> bool:
+    start = _start(source)
+    return source.suffix in (".srj", ".srx") or bool(
+        _SPARQL_JSON.search(start) if _is_json(source) else _SPARQL_OTHER.match(start)
+    )
 
 
 def _is_table(source: Source) -> bool:
@@ -112,9 +135,12 @@ def _is_table(source: Source) -> bool:
 OWN_FORMATS: dict[str, OwnFormat] = {
     "xlsx": OwnFormat("xlsx:read_xlsx", _is_workbook),
     "Wikidata JSON": OwnFormat("wikidata:read_wikidata", _is_wikidata),
+    "SPARQL results": OwnFormat("rdf:read_sparql_results", _is_sparql_results),
+    "JSON-LD": OwnFormat("rdf:read_json_ld", _is_json_ld),
     "JSON": OwnFormat("json_facts:read_json_facts", _is_json_with_facts),
     "N-Triples": OwnFormat("rdf:read_ntriples", _is_ntriples),
     "Turtle": OwnFormat("rdf:read_turtle", _is_turtle),
+    "RDF/XML": OwnFormat("rdf:read_rdf_xml", _is_rdf_xml),
     "infobox": OwnFormat("infobox:read_infoboxes", _is_infobox),
     "table": OwnFormat("delimited:read_delimited", _is_table),
 }

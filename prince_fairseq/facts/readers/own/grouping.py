@@ -8,10 +8,13 @@ from contextlib import closing
 from itertools import groupby
 from typing import NamedTuple
 
-from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quoted
+from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.own.user_file import MAX_HELD_CHARACTERS, BadRecord, UserFile, quoted
 from prince_fairseq.facts.records import Entry, Reference, Triple
 
 _logger = logging.getLogger(__name__)
+
+MAX_HELD_ROWS = 1_000_000
 
 _SURPRISING_TRIPLES = 30
 _NOT_A_NAME = re.compile(r"[\W_]*(\d[\W\d_]*|yes|no|true|false|none|unknown|n/a)", re.IGNORECASE)
@@ -24,11 +27,29 @@ class Row(NamedTuple):
     texts: Sequence[str] = ()
     nodes: Sequence[str] = ()  # What joins it to other rows, where there are no ids.
     fault: str = ""  # It spoils the whole input: a text from the other rows would lack a fact.
+    notes: Sequence[Sequence[str]] = ()  # (reason, warning) for each value that was dropped or moved.
 
 
 def nodes_of(subject: str, object_: str) -> list[str]:
     """Two things have nothing to do with each other for sharing a number, a date or a yes."""
-    return [subject] * bool(subject) + [object_] * bool(object_ and not _NOT_A_NAME.fullmatch(object_))
+    return [node for node in (subject, "" if _NOT_A_NAME.fullmatch(object_) else object_) if node]
+
+
+def too_many_rows(file: UserFile) -> PrinceError:
+    return PrinceError(
+        f"{file.name}: over the limit of {MAX_HELD_ROWS:,} records or {MAX_HELD_CHARACTERS:,} characters that can be "
+        "grouped in memory. Split the file, or give each input's rows an id of their own."
+    )
+
+
+def held(file: UserFile, rows: Iterable[Row]) -> list[Row]:
+    kept, size = [], 0
+    for row in rows:
+        kept.append(row)
+        size += sum(len(part) for parts in (row.texts, *row.triples) for part in parts)
+        if len(kept) > MAX_HELD_ROWS or size > MAX_HELD_CHARACTERS:
+            raise too_many_rows(file)
+    return kept
 
 
 def as_input(file: UserFile, id_: str, rows: Sequence[Row]) -> Entry | BadRecord:
@@ -36,6 +57,9 @@ def as_input(file: UserFile, id_: str, rows: Sequence[Row]) -> Entry | BadRecord
     for row in rows:
         if row.fault:
             return BadRecord(id_, f"{file.place(row.line)}: {row.fault}")
+    for row in rows:
+        for reason, detail in row.notes:
+            file.note(reason, row.line, detail)
     given = [Triple(*triple) for row in rows for triple in row.triples]
     if not given:
         return BadRecord(id_, f"{file.place(rows[0].line)}: has no facts. Add some, or remove it.")
@@ -66,12 +90,29 @@ def by_id(file: UserFile, rows: Iterable[Row]) -> Iterator[Entry | BadRecord]:
             "ORDER BY first, rows.rowid"
         )
         for id_, stored in groupby(ordered, key=lambda pair: pair[0]):
-            yield as_input(file, id_, [Row(*json.loads(row)) for _, row in stored])
+            group = held(file, (Row(*json.loads(row)) for _, row in stored))
+            yield as_input(file, id_, group if file.subject is None else _of_one_input(file, group))
+
+
+def _of_one_input(file: UserFile, rows: list[Row]) -> list[Row]:
+    """Entities that share an id, but neither a value nor a text, share it by mistake."""
+    filled = [row for row in rows if row.triples]
+    other = next((row for row in filled if row.triples[0][0] != filled[0].triples[0][0]), None)
+    if other is None or len({tuple(row.texts) for row in rows if row.texts}) == 1:
+        return rows
+    nodes = ([node for triple in row.triples for node in nodes_of(triple[0], triple[2])] for row in filled)
+    _, *apart = _components([row._replace(nodes=found) for row, found in zip(filled, nodes, strict=True)])
+    other = apart[0][0] if apart else other
+    clash = f"{quoted(other.triples[0][0])} has the same id as {quoted(filled[0].triples[0][0])}"
+    if apart:
+        return [*rows, Row(other.line, fault=f"{clash} on {file.unit} {filled[0].line}. Give each its own.")]
+    file.note("inputs of several entities with one id", other.line, f"{clash}, so they form one input.")
+    return rows
 
 
 def by_connection(file: UserFile, rows: Iterable[Row]) -> Iterator[Entry | BadRecord]:
     """In the order of each graph's first row. The last row may join any two graphs, so all are held in memory."""
-    for number, group in enumerate(_components(list(rows)), 1):
+    for number, group in enumerate(_components(held(file, rows)), 1):
         worded = [row for row in group if row.texts]
         other = next((row for row in worded if row.texts != worded[0].texts), None)
         if other:

@@ -5,8 +5,10 @@ from itertools import chain
 from typing import Any
 
 from prince_fairseq.facts.readers.own.fields import TRIPLE_ROLES, entity_row, name_key, role_of, triple_row
+from prince_fairseq.facts.readers.own.graph import with_names
 from prince_fairseq.facts.readers.own.grouping import Row, by_connection, by_id, one_by_one
 from prince_fairseq.facts.readers.own.json_records import Records, json_records
+from prince_fairseq.facts.readers.own.json_tables import named_rows, rows_by_key
 from prince_fairseq.facts.readers.own.pipe_lines import split_pipes
 from prince_fairseq.facts.readers.own.user_file import BadRecord, Fault, UserFile, quoted, typed_value
 from prince_fairseq.facts.records import Entry, Reference, Triple
@@ -35,7 +37,9 @@ def read_json_facts(file: UserFile) -> Iterator[Entry | BadRecord]:
     if "triples" in map(name_key, names) or not (file.subject or is_triple):
         return _entries(file, records)
     rows = (_row(file, line, record, has_ids) for line, record in records)
-    return by_id(file, rows) if has_ids else one_by_one(file, rows) if file.subject else by_connection(file, rows)
+    if file.subject is None:
+        return (by_id if has_ids else by_connection)(file, with_names(file, rows))
+    return (by_id if has_ids else one_by_one)(file, rows)
 
 
 def _is_flat_list(record: Any) -> bool:
@@ -43,23 +47,26 @@ def _is_flat_list(record: Any) -> bool:
 
 
 def _unwrapped(file: UserFile, records: Records) -> Records:
-    """`{"data": [record, ...]}` stands for its records. Beside it, pandas' `columns` names the parts of each."""
+    """`{"data": [record, ...]}` stands for its records."""
     for line, record in records:
         keys = {name_key(name): name for name in record} if isinstance(record, dict) else {}
         wrapper = next((keys[key] for key in _WRAPPERS if key in keys and isinstance(record[keys[key]], list)), None)
         if wrapper is None and len(keys) == 1 and _is_list_of_objects(*record.values()):
             wrapper = next(iter(record))
-        if wrapper is None or keys.keys() & {"triples", "subject", name_key(file.subject or "subject")}:
+        is_indexed = {"columns", "data"} <= keys.keys()  # Then `index` names the rows, and not this record.
+        own_keys = {"triples", "subject", "subject" if is_indexed else name_key(file.subject or "subject")}
+        if keys and "triples" not in keys and (table := rows_by_key(record, file.subject)):
+            file.unit = "record"
+            yield from enumerate(table, 1)
+        elif wrapper is None or keys.keys() & own_keys:
             yield line, record
         elif not file.subject and set(map(role_of, keys)) & {"id", "text"} and _are_bare_triples(record[wrapper]):
             yield line, {"triples" if name == wrapper else name: value for name, value in record.items()}
         else:
-            columns = record.get("columns")
-            is_named = isinstance(columns, list) and all(isinstance(name, str) for name in columns)
-            _note_ignored(file, line, [name for name in record if name not in (wrapper, "columns" * is_named)])
+            rows, used = named_rows(record, wrapper, file.subject)
+            _note_ignored(file, line, [name for name in record if name not in used])
             file.unit = "record"
-            for number, inner in enumerate(record[wrapper], 1):
-                yield number, _named(columns, inner) if is_named and isinstance(inner, list) else inner
+            yield from enumerate(rows, 1)
 
 
 def _is_list_of_objects(value: Any) -> bool:
@@ -68,12 +75,6 @@ def _is_list_of_objects(value: Any) -> bool:
 
 def _are_bare_triples(records: list[Any]) -> bool:
     return all(isinstance(record, str) or _is_flat_list(record) for record in records)
-
-
-def _named(columns: list[str], values: list[Any]) -> dict[str, Any] | Fault:
-    if not len(values) == len(columns) == len(set(columns)):
-        return Fault('does not have one value for each of "columns". Give it as many, and each column its own name.')
-    return dict(zip(columns, values, strict=True))
 
 
 def _note_ignored(file: UserFile, line: int, names: Sequence[str]) -> None:
@@ -151,12 +152,11 @@ def _single(record: dict[str, Any], key: str) -> str:
 def _triples(file: UserFile, line: int, record: dict[str, Any]) -> tuple[Triple, ...]:
     if not isinstance(record.get("triples"), list) or not record["triples"]:
         hint = f", or pass --subject with one of its keys ({', '.join(map(quoted, list(record)[:8]))})"
-        raise Fault(
-            f'has no triples. Write {{"triples": [{_SHAPE}]}}{hint * bool(record and "triples" not in record)}.'
-        )
+        hint = hint if record and "triples" not in record else ""
+        raise Fault(f'has no triples. Write {{"triples": [{_SHAPE}]}}{hint}.')
     triples: list[Triple] = []
     for parts in record["triples"]:
-        row = triple_row(line, _triple_fields(file, line, parts, TRIPLE_ROLES), needs_id=False)
+        row = triple_row(line, _triple_fields(file, line, parts, TRIPLE_ROLES), needs_id=False, keeps_markers=True)
         if row.fault:
             raise Fault(f"{parts!r:.200} is not a triple: it {row.fault}")
         triples += (Triple(*triple) for triple in row.triples)

@@ -70,7 +70,7 @@ def json_records(file: UserFile, lines: Lines) -> Records:
     file.has_record_a_line = is_line_by_line
     if is_line_by_line:
         return ((number, parser.line(line)) for number, line in chain(ahead, filled))
-    return _document(file, parser, whole_text(chain(ahead, filled)))
+    return _document(file, parser, whole_text(chain(ahead, filled), file.name))
 
 
 def _is_one_triple(record: Any) -> bool:

@@ -1,187 +1,211 @@
-"""Turtle and N-Triples, through rdflib. Things and properties go by their labels, or else by their IRIs' last part."""
+"""The syntaxes of linked data, and SPARQL's results, through pyoxigraph. Nothing is ever fetched."""
 
-import logging
+import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, islice
+from typing import Any
+from xml.parsers import expat
 
-import rdflib
-from rdflib import FOAF, OWL, RDF, RDFS, SDO, SKOS, BNode, Literal, URIRef
-from rdflib.plugins.parsers.notation3 import BadSyntax
-from rdflib.plugins.parsers.ntriples import W3CNTriplesParser
+import pyoxigraph as ox
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers.own.grouping import Row, by_connection
-from prince_fairseq.facts.readers.own.user_file import BadRecord, Fault, UserFile, typed_value, whole_text
+from prince_fairseq.facts.readers.own.fields import TRIPLE_ROLES, role_of
+from prince_fairseq.facts.readers.own.graph import RDF, Graph, Statement, Term
+from prince_fairseq.facts.readers.own.grouping import MAX_HELD_ROWS, Row, by_connection, held, too_many_rows
+from prince_fairseq.facts.readers.own.json_records import json_records
+from prince_fairseq.facts.readers.own.tables import is_header, no_header, read_table, spelled_out
+from prince_fairseq.facts.readers.own.user_file import (
+    MAX_HELD_CHARACTERS,
+    BadRecord,
+    Fault,
+    UserFile,
+    quoted,
+    whole_text,
+)
+from prince_fairseq.facts.readers.own.wikidata import entity_inputs
+from prince_fairseq.facts.readers.own.wikidata_rdf import split_off_entities
 from prince_fairseq.facts.records import Entry
+from prince_fairseq.store.csv_files import Record
+from prince_fairseq.store.files import UNDECODED
 
-_LABELS = (RDFS.label, SKOS.prefLabel, SDO.name, URIRef("http://schema.org/name"), FOAF.name)
-_SCHEMA_TYPES = (str(RDF), str(RDFS), str(OWL))
-_WIKIDATA_PROPERTY, _WIKIDATA_ENTITY = "http://www.wikidata.org/prop/direct/", "http://www.wikidata.org/entity/"
-_DBPEDIA_UNIT = "http://dbpedia.org/datatype/"
-_MAX_BLANK_DEPTH = 20
+_MAX_DEPTH = 60  # pyoxigraph recurses into quoted triples and JSON-LD.
+_BASE = "file:///"
+_SCHEMA_ORG = re.compile(r"https?://(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
+_SCHEMA_ORG_CONTEXT = {"@vocab": "http://schema.org/", "schema": "http://schema.org/", "id": "@id", "type": "@type"}
+_XML_DECLARATION = re.compile(r"\A\s*<\?xml\b[^>]*>")
 
-
-class _Statement(NamedTuple):
-    line: int  # 0 in Turtle, whose parser tells no places.
-    subject: Any
-    property: Any
-    object: Any
+Inputs = Iterator[Entry | BadRecord]
 
 
-class _Recorder(rdflib.Graph):
-    """A graph would forget the order of the file."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.line = 0
-        self.statements: list[_Statement] = []
-
-    def add(self, triple: Any) -> "_Recorder":
-        self.triple(*triple)
-        return self
-
-    def triple(self, *triple: Any) -> None:
-        self.statements.append(_Statement(self.line, *triple))
+def read_turtle(file: UserFile) -> Inputs:
+    """TriG too, which holds Turtle."""
+    text = _text(file)
+    if max(accumulate(1 if mark == "<<" else -1 for mark in re.findall("<<|>>", text)), default=0) > _MAX_DEPTH:
+        raise PrinceError(f"{file.name}: has quoted triples nested beyond the limit of {_MAX_DEPTH}. Flatten them.")
+    return _inputs(file, _parsed(file, text, ox.RdfFormat.TRIG, "Turtle"))
 
 
-@contextmanager
-def _literals_as_typed() -> Iterator[None]:
-    logger = logging.getLogger("rdflib.term")  # It logs a traceback for each value that Python has no type for.
-    before = rdflib.NORMALIZE_LITERALS, logger.disabled
-    rdflib.NORMALIZE_LITERALS, logger.disabled = False, True
-    try:
-        yield
-    finally:
-        rdflib.NORMALIZE_LITERALS, logger.disabled = before
+def read_ntriples(file: UserFile) -> Inputs:
+    """N-Quads too. Each line is parsed alone, so that a bad one can be skipped."""
+    bad: list[Row] = []
 
-
-def read_turtle(file: UserFile) -> Iterator[Entry | BadRecord]:
-    recorder = _Recorder()
-    text = whole_text(file.lines())
-    try:
-        with _literals_as_typed():
-            recorder.parse(data=text + "\n", format="turtle", publicID="file:///")
-    except BadSyntax as error:
-        line = text.count("\n", 0, error._i) + 1  # Its own count runs ahead, since the parser goes back and forth.
-        raise PrinceError(f"{file.place(line)}: not valid Turtle ({error._why}). Mend it there.") from error
-    except Exception as error:  # Cut-off text ends in an IndexError, deep nesting in a RecursionError, and so on.
-        raise PrinceError(
-            f"{file.name}: not valid Turtle after its first {len(recorder.statements)} statements: cut short, nested "
-            f"too deeply or not UTF-8 ({type(error).__name__}). Mend it there."
-        ) from error
-    return by_connection(file, _Graph(file, recorder.statements).rows())
-
-
-def read_ntriples(file: UserFile) -> Iterator[Entry | BadRecord]:
-    recorder = _Recorder()
-    parser = W3CNTriplesParser(recorder)  # type: ignore[arg-type]
-    bad = []
-    with _literals_as_typed():
-        for recorder.line, line in file.lines():
+    def statements() -> Iterator[Statement]:
+        for number, line in enumerate(whole_text(file.lines(), file.name).split("\n"), 1):
             try:
-                parser.parsestring(line + "\n")
-            except (rdflib.exceptions.Error, ValueError):
+                if line.count("<<(") > _MAX_DEPTH:
+                    raise ValueError
+                yield from _statements(file, list(ox.parse(line.encode(), ox.RdfFormat.N_QUADS, lenient=True)), number)
+            except (SyntaxError, ValueError):
                 subject = re.match(r"\s*(<[^>]*>)", line)
                 fault = "not a valid N-Triples statement. Write it as `<subject> <property> <object> .`"
-                bad.append(Row(recorder.line, nodes=subject.groups() if subject else (), fault=fault))
-    return by_connection(file, sorted([*_Graph(file, recorder.statements).rows(), *bad], key=lambda row: row.line))
+                bad.append(Row(number, nodes=subject.groups() if subject else (), fault=fault))
+                if len(bad) > MAX_HELD_ROWS:
+                    raise too_many_rows(file) from None
+
+    return _inputs(file, statements(), bad)
 
 
-def _is_english(value: Any) -> bool:
-    return not isinstance(value, Literal) or (value.language or "en").lower().partition("-")[0] == "en"
+def read_rdf_xml(file: UserFile) -> Inputs:
+    return _inputs(file, _parsed(file, _sound_xml(file, _text(file)), ox.RdfFormat.RDF_XML, "RDF/XML"))
 
 
-class _Graph:
-    def __init__(self, file: UserFile, statements: list[_Statement]) -> None:
-        self.file = file
-        self.labels: dict[Any, str] = {}
-        self.facts: list[_Statement] = []
-        labels = [one for one in statements if one.property in _LABELS and isinstance(one.object, Literal)]
-        for label in sorted(labels, key=lambda one: (not _is_english(one.object), _LABELS.index(one.property))):
-            if label.object.strip() and self.labels.setdefault(label.subject, str(label.object)) != str(label.object):
-                file.note("further labels ignored")
-        in_english = {one[1:3] for one in statements if _is_english(one.object)}
-        properties, naming = {one.property for one in statements}, set(labels)
-        for one in statements:
-            if one in naming:
-                continue
-            if one.subject in properties or (one.property == RDF.type and one.object.startswith(_SCHEMA_TYPES)):
-                file.note("statements left out: about the schema")
-            elif not _is_english(one.object) and one[1:3] in in_english:
-                file.note("statements left out: not in English")
-            else:
-                self.facts.append(one)
-        self.about_unnamed: dict[Any, list[_Statement]] = {}
-        for one in self.facts:
-            if self._is_unnamed(one.subject):
-                self.about_unnamed.setdefault(one.subject, []).append(one)
+def read_json_ld(file: UserFile) -> Inputs:
+    def statements() -> Iterator[Statement]:
+        for line, record in json_records(file, file.lines()):
+            try:
+                if isinstance(record, Fault):
+                    raise record
+                # With no vocabulary, a key that no context defines would be dropped in silence.
+                document = {"@context": {"@vocab": f"{_BASE}#"}, "@graph": _self_contained(record)}
+            except Fault as fault:
+                raise PrinceError(f"{file.place(line)}: {fault}") from fault
+            yield from _parsed(file, json.dumps(document), ox.RdfFormat.JSON_LD, "JSON-LD", line)
 
-    def rows(self) -> Iterator[Row]:
-        reached: set[Any] = set()
-        rows = [self._row(one, reached) for one in self.facts if not self._is_unnamed(one.subject)]
-        yield from rows
-        for node, statements in self.about_unnamed.items():
-            if node not in reached:
-                fault = (
-                    f"a blank node with {self._last_part(statements[0].property)!r} has no name. Give it an rdfs:label."
-                )
-                yield Row(statements[0].line, fault=fault)
+    return _inputs(file, statements())
 
-    def _row(self, statement: _Statement, reached: set[Any]) -> Row:
-        nodes, triples = [self._node(statement.subject)], []
-        try:
-            for path, value in self._ends(statement, reached):
-                triple = [self._name(statement.subject), " ".join(map(self._name, path)), self._name(value)]
-                if not all(triple):
-                    self.file.note("statements left out: no value")
-                    continue
-                triples.append(triple)
-                if not isinstance(value, Literal) and path[-1] != RDF.type:
-                    nodes.append(self._node(value))
-        except Fault as error:
-            return Row(statement.line, nodes=nodes, fault=f"a value of {nodes[0]} {error}")
-        return Row(statement.line, triples=triples, nodes=nodes)
 
-    def _ends(self, statement: _Statement, reached: set[Any]) -> Iterator[tuple[tuple[Any, ...], Any]]:
-        """Follow lists and unnamed blank nodes to their values: `:address [ :city :Oslo ]` is "address city"."""
-        pending: list[tuple[tuple[Any, ...], Any]] = [((statement.property,), statement.object)]
-        visited = set()
-        while pending:
-            path, value = pending.pop()
-            if len(path) > _MAX_BLANK_DEPTH:
-                raise Fault(f"has blank nodes nested beyond the limit of {_MAX_BLANK_DEPTH}. Give them labels.")
-            if not self._is_unnamed(value):
-                yield from [(path, value)] * (value != RDF.nil)
-            elif value not in self.about_unnamed:
-                self.file.note("statements left out: no value")
-            elif value not in visited:
-                visited.add(value)
-                reached.add(value)
-                for inner in reversed(self.about_unnamed[value]):
-                    is_list = inner.property in (RDF.first, RDF.rest)
-                    pending.append((path if is_list else (*path, inner.property), inner.object))
+def read_sparql_results(file: UserFile) -> Inputs:
+    """A result is a triple, or with `--subject` an entity."""
+    text = _text(file).strip("\n")
+    syntax = {"{": ox.QueryResultsFormat.JSON, "<": ox.QueryResultsFormat.XML}.get(text.lstrip()[:1])
+    if syntax == ox.QueryResultsFormat.XML:
+        text = _sound_xml(file, text)
+    if len(re.findall(r'<triple\b|"triple"\s*[,}]|<<\(', text)) > _MAX_DEPTH:
+        raise PrinceError(f"{file.name}: holds quoted triples, which are no values. Select their parts.")
+    try:
+        solutions: Any = ox.parse_query_results(text, syntax or ox.QueryResultsFormat.TSV)
+        names = [variable.value for variable in getattr(solutions, "variables", ())]
+        if not is_header(names, file.subject):
+            raise no_header(file, [names])
+        results = [list(map(_term, solution)) for solution in islice(solutions, MAX_HELD_ROWS + 1)]
+    except SyntaxError as error:
+        raise PrinceError(f"{file.name}: not valid SPARQL results ({error.msg}). Save them again.") from error
+    if len(results) > MAX_HELD_ROWS:
+        raise too_many_rows(file)
+    file.unit = "result"
+    roles = [role_of(name) or "" for name in spelled_out(names)]
+    if file.subject is None and sorted(roles) == sorted(TRIPLE_ROLES):
+        order = list(map(roles.index, TRIPLE_ROLES))
+        return _inputs(file, (Statement(n, *(terms[at] for at in order)) for n, terms in enumerate(results, 1)))
+    graph = Graph(file, [])
 
-    def _is_unnamed(self, term: Any) -> bool:
-        return isinstance(term, BNode) and term not in self.labels
+    def cell(name: str, term: Term) -> str:
+        if term.kind == "blank" or f"{name}Label" in names:
+            return term.value if term.kind != "blank" else ""
+        return graph.value(Term("iri", name), term)
 
-    @staticmethod
-    def _node(term: Any) -> str:
-        return f"<{term}>"
+    records = (Record(number, list(map(cell, names, terms))) for number, terms in enumerate(results, 1))
+    return read_table(file, chain([Record(0, names)], records))
 
-    @staticmethod
-    def _last_part(iri: str) -> str:
-        # DBpedia's names may hold a slash: AC/DC.
-        part = iri.partition("dbpedia.org/resource/")[2] or re.split("[/#]", iri.rstrip("/#"))[-1]
-        return unquote(part.rpartition(":")[2] if iri.startswith("urn:") else part) or str(iri)
 
-    def _name(self, term: Any) -> str:
-        if isinstance(term, Literal):
-            datatype = str(term.datatype or "")
-            unit = datatype.removeprefix(_DBPEDIA_UNIT) if datatype.startswith(_DBPEDIA_UNIT) else ""
-            return typed_value(f"{term} {unit}")
-        if term not in self.labels and term.startswith(_WIKIDATA_PROPERTY):
-            term = URIRef(term.replace(_WIKIDATA_PROPERTY, _WIKIDATA_ENTITY))
-        return typed_value(self.labels.get(term) or self._last_part(term))
+def _text(file: UserFile) -> str:
+    text = whole_text(file.lines(), file.name)
+    if bad := UNDECODED.search(text):
+        line = text.count("\n", 0, bad.start()) + 1
+        raise PrinceError(f"{file.place(line)}: holds bytes that are not text. Retype it, and save the file as UTF-8.")
+    return text
+
+
+def _sound_xml(file: UserFile, text: str) -> str:
+    """pyoxigraph would take a file that is cut short for whole, and would expand entities without end."""
+    references = text.count("&")
+
+    def check_entity(name: str, _: bool, value: str | None, *__: object) -> None:
+        if value is None or "&" in value or len(value) * references > MAX_HELD_CHARACTERS:
+            raise PrinceError(f"{file.name}: the entity {quoted(name)} is external, nested or huge. Write it out.")
+
+    text = _XML_DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)  # It may name the old encoding.
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = check_entity
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        raise PrinceError(
+            f"{file.place(error.lineno)}: cut short or not valid XML ({cause}). Mend it there."
+        ) from error
+    return text
+
+
+def _self_contained(value: Any, depth: int = 0, *, is_context: bool = False) -> Any:
+    """JSON-LD with schema.org's context written out."""
+    if depth > _MAX_DEPTH:
+        raise Fault(f"is nested beyond the limit of {_MAX_DEPTH} levels. Flatten it.")
+    if isinstance(value, list):
+        return [_self_contained(inner, depth + 1, is_context=is_context) for inner in value]
+    if isinstance(value, dict):
+        return {
+            key: 1.1 if key == "@version" else _self_contained(inner, depth + 1, is_context=key == "@context")
+            for key, inner in value.items()
+        }
+    if not (is_context and isinstance(value, str)):
+        return value
+    if not _SCHEMA_ORG.fullmatch(value.strip()):
+        raise Fault(f"its @context is at {quoted(value)}, and we fetch nothing. Put that context's content there.")
+    return _SCHEMA_ORG_CONTEXT
+
+
+def _parsed(file: UserFile, text: str, syntax: ox.RdfFormat, name: str, line: int = 0) -> Iterator[Statement]:
+    try:
+        quads = ox.parse(text, syntax, base_iri=_BASE, lenient=True, rename_blank_nodes=file.has_record_a_line)
+        yield from _statements(file, quads, line)
+    except SyntaxError as error:
+        cause = re.sub(r"^Parser error .*?\d: ", "", error.msg)[:200]
+        raise PrinceError(
+            f"{file.place(line or error.lineno or 0)}: not valid {name} ({cause}). Mend it there."
+        ) from error
+
+
+def _statements(file: UserFile, quads: Iterable[ox.Quad], line: int) -> Iterator[Statement]:
+    about_statements = set()
+    for quad in quads:
+        if quad.predicate.value == f"{RDF}reifies":
+            about_statements.add(quad.subject)
+        elif quad.subject in about_statements or isinstance(quad.object, ox.Triple):
+            detail = "ignoring what is said about statements, which may date or limit them."
+            file.note("statements left out: about other statements", line, detail)
+        else:
+            yield Statement(line, _term(quad.subject), _term(quad.predicate), _term(quad.object))
+
+
+def _term(term: object) -> Term:
+    if isinstance(term, ox.Literal):
+        return Term("literal", term.value, term.language or "", term.datatype.value)
+    if isinstance(term, ox.NamedNode | ox.BlankNode):
+        return Term("iri" if isinstance(term, ox.NamedNode) else "blank", term.value)
+    return Term("literal", "")
+
+
+def _inputs(file: UserFile, parsed: Iterator[Statement], bad: Iterable[Row] = ()) -> Inputs:
+    shared: dict[Term, Term] = {}
+    statements = [
+        Statement(one.line, *(shared.setdefault(term, term) for term in one[1:]))
+        for one in islice(parsed, MAX_HELD_ROWS + 1)
+    ]
+    if len(statements) > MAX_HELD_ROWS:
+        raise too_many_rows(file)
+    entities, labels, others = split_off_entities(file, statements)
+    yield from entity_inputs(file, entities, labels)
+    rows = chain(Graph(file, others).rows(), bad)
+    yield from by_connection(file, sorted(held(file, rows), key=lambda row: row.line))

@@ -5,20 +5,35 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.readers.own.fields import entity_row, name_key, names_a_triple, role_of, triple_row
+from prince_fairseq.facts.names import one_line
+from prince_fairseq.facts.readers.own.asides import data_rows, under_header
+from prince_fairseq.facts.readers.own.fields import (
+    TRIPLE_ROLES,
+    entity_row,
+    name_key,
+    names_a_triple,
+    role_of,
+    triple_row,
+)
+from prince_fairseq.facts.readers.own.graph import with_names
 from prince_fairseq.facts.readers.own.grouping import Row, by_connection, by_id, one_by_one
 from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quoted
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.store.csv_files import Record
 
-_TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
-_FIGURE = re.compile(r"[\W\d]*")
+_PANDAS_NAMELESS = re.compile(r"Unnamed: \d+")
+_SHORT_ROLES = dict(zip("spo", TRIPLE_ROLES, strict=True))
 _BRACKET_OR_WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|(?<![^\W_])([^\W\d_]{2,})(?![^\W_])")
+
+
+def spelled_out(names: Sequence[str]) -> Sequence[str]:
+    """SPARQL's customary `s`, `p` and `o`."""
+    return names if names_a_triple(names) else [_SHORT_ROLES.get(name_key(name), name) for name in names]
 
 
 def is_header(cells: Sequence[str], subject: str | None) -> bool:
     if subject is None:
-        return names_a_triple(cells)
+        return names_a_triple(spelled_out(cells))
     return name_key(subject) in map(name_key, cells) and sum(bool(cell.strip()) for cell in cells) > 1
 
 
@@ -45,14 +60,20 @@ def read_table(file: UserFile, rows: Iterator[Record]) -> Iterator[Entry | BadRe
     line, header, fault = next(rows)
     if fault:
         raise PrinceError(f"{file.place(line)}: {fault}")
-    names = [" ".join(name.split()) for name in header]
-    _check_header(file, line, names)
     subject_key = name_key(file.subject or "")
+    names = ["" if _PANDAS_NAMELESS.fullmatch(n) and name_key(n) != subject_key else one_line(n) for n in header]
+    if file.subject is None:
+        names = list(spelled_out(names))
+    else:
+        names, rows = under_header(file, names, rows)
+    _check_header(file, line, names)
     has_ids = any(role_of(name) == "id" and name_key(name) != subject_key for name in names)
-    understood = _understood(file, names if file.subject is None else _as_properties(names), rows, has_ids)
-    if has_ids:
-        return by_id(file, understood)
-    return by_connection(file, understood) if file.subject is None else one_by_one(file, understood)
+    width = max(index for index, name in enumerate(names, 1) if name)
+    columns = (names if file.subject is None else _as_properties(names))[:width]
+    understood = (_row(file, record, columns, has_ids) for record in data_rows(file, names, rows))
+    if file.subject is None:
+        return (by_id if has_ids else by_connection)(file, with_names(file, understood))
+    return (by_id if has_ids else one_by_one)(file, understood)
 
 
 def _check_header(file: UserFile, line: int, names: Sequence[str]) -> None:
@@ -79,44 +100,26 @@ def _as_properties(names: Sequence[str]) -> list[str]:
     return [_BRACKET_OR_WORD.sub(lowered, name) for name in names]
 
 
-def _understood(file: UserFile, names: list[str], rows: Iterator[Record], has_ids: bool) -> Iterator[Row]:
-    header_keys = [name_key(name) for name in names if name]
-    width = max(index for index, name in enumerate(names, 1) if name)
-    for line, cells, fault in rows:
-        if fault:  # The cells before the damage may tell which input it spoils.
-            yield _row(file, line, names[:width], cells, has_ids)._replace(fault=fault)
-            continue
-        filled = [cell.strip() for cell in cells if cell.strip()]
-        if not filled:
-            continue
-        if len(cells) == 1 and filled[0].startswith("#"):
-            file.note("comment lines ignored")
-        elif cells[0].lstrip().startswith("# "):
-            file.note("rows commented out", line, "starts with `# `, so it is taken for a comment, and left out.")
-        elif name_key(filled[0]) == header_keys[0] and list(map(name_key, filled)) == header_keys:
-            file.note("repeated headers ignored")
-        elif _TOTAL.fullmatch(filled[0]) and _is_sum(file, filled):
-            file.note("rows of totals dropped", line, "taken for a row of totals, and left out.")
-        else:
-            yield _row(file, line, names[:width], cells, has_ids)
-
-
-def _is_sum(file: UserFile, filled: Sequence[str]) -> bool:
-    return all(_FIGURE.fullmatch(cell) for cell in filled[1:]) and (file.subject is not None or len(filled) < 3)
-
-
-def _row(file: UserFile, line: int, names: Sequence[str], cells: Sequence[str], has_ids: bool) -> Row:
+def _row(file: UserFile, record: Record, names: Sequence[str], has_ids: bool) -> Row:
+    line, cells, fault = record
     pairs = list(zip(names, cells, strict=False))
     fields = [(name, cell) for name, cell in pairs if name]
     if file.subject is None:
         row = triple_row(line, fields, needs_id=has_ids)
     else:
         row = entity_row(line, fields, file.subject, needs_id=has_ids)
+    if fault:  # The cells before the damage may still tell which input it spoils.
+        return row._replace(fault=fault)
     if any(not name and cell.strip() for name, cell in pairs):  # Such as the row numbers that pandas writes.
         file.note("rows with a value in a nameless column", line, "ignoring a column that has values but no name.")
     if extra := next((cell for cell in cells[len(names) :] if cell.strip()), None):
         return row._replace(
             fault=f"has a value, {quoted(extra)}, beyond the header's last column. "
             "Name that column, or put quotes around a value that holds the separator."
+        )
+    if file.subject is not None and len(cells) < len(names):
+        return row._replace(
+            fault=f"has {len(cells)} of the header's {len(names)} columns, so it is not clear which it lacks. "
+            "Give each column a cell, even an empty one."
         )
     return row

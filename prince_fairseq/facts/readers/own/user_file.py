@@ -1,16 +1,20 @@
 """What the readers of users' own files share: the open file, its values, and its bad records."""
 
+import io
 import logging
 import re
 import unicodedata
 from dataclasses import dataclass
 from typing import IO
 
+from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.reading import Reading
 from prince_fairseq.store.csv_files import Lines
 from prince_fairseq.store.files import UNDECODED, decode_lines
 
 _logger = logging.getLogger(__name__)
+
+MAX_HELD_CHARACTERS = 64 * 2**20
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
 _FIXED_SPACE = re.compile("[\xa0\u2007\u202f]")
@@ -46,7 +50,7 @@ class UserFile:
     def lines(self) -> Lines:
         """Numbered lines, without the code fence that a paste brings along."""
         numbered = enumerate(decode_lines(self.stream, self.name, self.reading.options.encoding, lenient=True), 1)
-        return ((number, line) for number, line in numbered if not _CODE_FENCE.fullmatch(line))
+        return ((number, line) for number, line in numbered if "```" not in line or not _CODE_FENCE.fullmatch(line))
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}" if line else self.name
@@ -58,10 +62,18 @@ class UserFile:
         self.reading.counts[reason] += 1
 
 
-def whole_text(lines: Lines) -> str:
+def whole_text(lines: Lines, name: str = "the file") -> str:
     """The lines as one text, in which each keeps its number."""
-    numbered = dict(lines)
-    return "\n".join(numbered.get(number, "") for number in range(1, max(numbered, default=0) + 1))
+    text, last, length = io.StringIO(), 1, 0
+    for number, line in lines:
+        length += text.write("\n" * (number - last) + line)
+        last = number
+        if length > MAX_HELD_CHARACTERS:
+            raise PrinceError(
+                f"{name}, line {number}: over the limit of {MAX_HELD_CHARACTERS:,} characters for a format that is "
+                "read whole. Split the file, or save it as JSONL or CSV, which stream."
+            )
+    return text.getvalue()
 
 
 def typed_value(text: str) -> str:

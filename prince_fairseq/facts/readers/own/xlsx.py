@@ -1,6 +1,7 @@
 """Excel workbooks: the one visible sheet that has a table of facts."""
 
 import io
+import sqlite3
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -8,8 +9,11 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import IO, Any
 
-import openpyxl
+from openpyxl.packaging.manifest import Override
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.xml.constants import ARC_ROOT_RELS, ARC_STYLE, SHARED_STRINGS, XLSX
 from openpyxl.xml.functions import iterparse
 
 from prince_fairseq.errors import PrinceError
@@ -24,6 +28,24 @@ MAX_UNPACKED_BYTES = 512 * 2**20
 _MAX_ROWS = 2**20  # Excel's own limit.
 
 
+class _Reader(ExcelReader):
+    """openpyxl looks for some parts where Excel puts them. The package's relationships say where they are."""
+
+    def read_manifest(self) -> None:
+        super().read_manifest()
+        book = self._related(ARC_ROOT_RELS).get("officeDocument")
+        parts = self._related(get_rels_path(book)) if book else {}
+        for part, kind in ((book, XLSX), (parts.get("sharedStrings"), SHARED_STRINGS)):
+            if part in self.valid_files:
+                self.package.Override.append(Override(f"/{part}", kind))
+        if parts.get("styles") in self.valid_files:
+            self.archive.NameToInfo[ARC_STYLE] = self.archive.getinfo(parts["styles"])
+
+    def _related(self, name: str) -> dict[str, str]:
+        links = get_dependents(self.archive, name) if name in self.valid_files else ()
+        return {link.Type.rpartition("/")[2]: link.target for link in links}
+
+
 def read_xlsx(file: UserFile) -> Iterator[Entry | BadRecord]:
     warnings.filterwarnings("ignore", module="openpyxl")  # Of styles and extensions, which hold no values.
     try:
@@ -32,9 +54,11 @@ def read_xlsx(file: UserFile) -> Iterator[Entry | BadRecord]:
             raise PrinceError(
                 f"{file.name}: unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB. Save it as CSV."
             )
-        with closing(openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)) as book:
+        reader = _Reader(content, read_only=True, data_only=True, keep_links=False)
+        reader.read()
+        with closing(reader.wb) as book:
             yield from _read_book(file, book)
-    except PrinceError:
+    except (PrinceError, sqlite3.Error):
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part raises.
         raise PrinceError(
@@ -75,6 +99,7 @@ def _rows(sheet: Any) -> Iterator[Record]:
         merged_until, uncomputed = _merges_and_formulas(source)
     sheet.reset_dimensions()  # Some programs write wrong ones, and rows beyond them would be lost.
     carried: dict[int, tuple[int, str]] = {}
+    width = 0
     for number, row in enumerate(islice(sheet.iter_rows(), _MAX_ROWS), 1):
         cells = [cell_text(cell.value, cell.number_format or "") if cell.value is not None else "" for cell in row]
         for column in uncomputed.get(number, ()):
@@ -87,7 +112,8 @@ def _rows(sheet: Any) -> Iterator[Record]:
             cells[column] = text
         for column, last in merged_until.get(number, ()):
             carried[column] = last, cells[column] if column < len(cells) else ""
-        yield Record(number, cells)
+        width = max(width, len(cells))  # Empty cells at a row's end are not stored.
+        yield Record(number, cells + [""] * (width - len(cells)))
 
 
 def _merges_and_formulas(source: IO[bytes]) -> tuple[dict[int, list[tuple[int, int]]], dict[int, list[int]]]:
