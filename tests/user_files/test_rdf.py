@@ -73,7 +73,7 @@ def facts(found):
         (":info <https://oslo.example/visit>", "https://oslo.example/visit"),
         (":mail <mailto:post@oslo.example>", "post@oslo.example"),
         (":band <http://dbpedia.org/resource/a-ha>", "a-ha"),
-        (":river :alna", "alna"),
+        (':mayor "N/A" ; :river :alna', "alna"),
         (":code 007", "007"),
         (':motto "Enig"@no, "Unanimiter"@mul', "Unanimiter"),
         (":river :Alna {| :since 1900 |}", "Alna"),
@@ -116,7 +116,7 @@ def results(query, suffix):
 @pytest.mark.parametrize("suffix", ["json", "xml", "tsv", "csv"])
 def test_sparql_results(read, suffix):
     triples = results("SELECT ?s ?p ?o { ?s ?p ?o FILTER(?o IN (e:Austria, 'Vienna'@en, 'country')) }", suffix)
-    assert facts(read(f"t.{suffix}", triples)) == [("Vienna", "country", "Austria")]
+    assert facts(read(f"t.{suffix}", b"# Saved today\n" + triples + b"\n \n")) == [("Vienna", "country", "Austria")]
     labelled = "BIND('Vienna' AS ?cityLabel) BIND('Austria' AS ?landLabel)"
     entities = results(f"SELECT * {{ ?city e:p1 ?land OPTIONAL {{ ?city e:mayor ?mayor }} {labelled} }}", suffix)
     for subject in ("city", "cityLabel"):

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from prince_fairseq.facts.readers.own.fields import is_empty_marker
 from prince_fairseq.facts.readers.own.grouping import Row, held
 from prince_fairseq.facts.readers.own.user_file import Fault, UserFile, typed_value
 
@@ -135,7 +136,7 @@ class Graph:
         try:
             for path, value in self._ends(statement, reached):
                 triple = [self.name(statement.subject), " ".join(map(self.name, path)), self.value(path[-1], value)]
-                if not all(triple):
+                if not all(triple) or is_empty_marker(triple[2]):
                     self._file.note("statements left out: no value")
                     continue
                 triples.append(triple)

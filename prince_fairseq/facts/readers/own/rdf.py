@@ -33,6 +33,7 @@ _MAX_DEPTH = 60  # pyoxigraph recurses into quoted triples and JSON-LD.
 _BASE = "file:///"
 _SCHEMA_ORG = re.compile(r"https?://(www\.)?schema\.org(/|/docs/jsonldcontext\.json(ld)?)?")
 _SCHEMA_ORG_CONTEXT = {"@vocab": "http://schema.org/", "schema": "http://schema.org/", "id": "@id", "type": "@type"}
+_LEADING_COMMENTS = re.compile(r"\A(?:\s|(?:#|//).*)*")
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml\b[^>]*>")
 
 Inputs = Iterator[Entry | BadRecord]
@@ -87,10 +88,12 @@ def read_json_ld(file: UserFile) -> Inputs:
 
 def read_sparql_results(file: UserFile) -> Inputs:
     """A result is a triple, or with `--subject` an entity."""
-    text = _text(file).strip("\n")
-    syntax = {"{": ox.QueryResultsFormat.JSON, "<": ox.QueryResultsFormat.XML}.get(text.lstrip()[:1])
+    text = _LEADING_COMMENTS.sub("", _text(file))
+    syntax = {"{": ox.QueryResultsFormat.JSON, "<": ox.QueryResultsFormat.XML}.get(text[:1])
     if syntax == ox.QueryResultsFormat.XML:
         text = _sound_xml(file, text)
+    elif syntax is None:
+        text = "\n".join(filter(str.strip, text.split("\n")))
     if len(re.findall(r'<triple\b|"triple"\s*[,}]|<<\(', text)) > _MAX_DEPTH:
         raise PrinceError(f"{file.name}: holds quoted triples, which are no values. Select their parts.")
     try:
