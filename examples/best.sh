@@ -6,7 +6,7 @@
 #
 #   UPDATES=500  BATCH=16  LR=1e-4  WARMUP=30
 export UPDATES=${UPDATES:-500} BATCH=${BATCH:-16} LR=${LR:-1e-4} WARMUP=${WARMUP:-30}
-export SAVE_EVERY=0 METRIC=loss TRAIN_FLAGS="--max-valid-steps 1 --log-interval 10 ${TRAIN_FLAGS:-}"
+export METRIC=last TRAIN_FLAGS="--max-valid-steps 1 ${TRAIN_FLAGS:-}"
 # shellcheck source=examples/common.sh
 source "$(dirname "$0")/common.sh"
 [ $# -ge 2 ] || usage

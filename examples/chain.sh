@@ -1,6 +1,6 @@
-# Sourced by the recipes that chain several runs. They take the settings of finetune.sh and evaluate.sh, and:
+# Sourced by the recipes that call `prince train`. They take the settings of finetune.sh and evaluate.sh, and:
 #
-#   VOCAB            a hub id or a folder (default: INIT, if `prince import` made it)
+#   VOCAB            a hub id or a folder (default: that of INIT)
 #   PAPER            as in finetune.sh, but graph-to-text by default
 #   DECODER          fairseq; or verbalize, which is `prince verbalize --no-guard` in int8: quicker on a CPU
 #   GENERATE_FLAGS   more flags for the decoder
@@ -9,23 +9,31 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # shellcheck disable=SC2034  # For `usage`.
 inherited="chain.sh finetune.sh evaluate.sh"
 export PAPER=${PAPER:-graph-to-text}
+save_dir=
 [[ ${DECODER:-fairseq} =~ ^(fairseq|verbalize)$ ]] || fail "DECODER=$DECODER: not known. Choose fairseq or verbalize."
+[ "${HOSTS:-1}" -eq 1 ] || fail "HOSTS=$HOSTS: this recipe runs on one host. Use pretrain.sh and finetune.sh on several."
 
-require_vocab() {
-  [ -n "${VOCAB:-}" ] || [ -f "${INIT:-}/manifest.json" ] || fail "no vocabulary. Set VOCAB, or set INIT to a folder made by prince import."
-  VOCAB=${VOCAB:-$INIT}
+# prince_train DATA OUT [FLAG ...]: gives `prince train` the settings as its flags.
+prince_train() {
+  local name setting flags=(--recipe "$PAPER" --set 'input_format={}' --precision "${PRECISION:-$best_precision}")
+  for name in updates epochs batch max_batch lr warmup save_every metric patience; do
+    setting=$(tr '[:lower:]' '[:upper:]' <<<"$name")
+    [ -z "${!setting:-}" ] || flags+=(--set "$name=${!setting}")
+  done
+  # shellcheck disable=SC2086  # $ARCH and $TRAIN_FLAGS are several flags.
+  prince train "$1" --out "$2" "${flags[@]}" ${INIT:+--from "$INIT"} ${VOCAB:+--vocab "$VOCAB"} \
+    ${DEVICE:+--device "$DEVICE"} --processes "$PROCESSES" "${@:3}" -- ${ARCH:+--arch $ARCH} --seed "${SEED:-1}" \
+    ${LABEL_SMOOTHING:+--label-smoothing "$LABEL_SMOOTHING"} ${save_dir:+--save-dir "$save_dir"} ${TRAIN_FLAGS:-} <&0 >&2 &
+  trap 'kill $! && wait $!' INT TERM # It saves before it stops.
+  wait $!
+  trap - INT TERM
 }
 
-# make_again DIR COMMAND...: COMMAND writes the folder given to it as --out. That is quick and repeatable, so a resumed
-# recipe does it anew, and fairseq-train then refuses a checkpoint that was trained with other flags.
-make_again() {
-  local folder=$1
-  shift
-  [ ! -e "$folder" ] || [ -f "$folder/train.counts.idx" ] || fail "$folder: is not a folder of pairs. Choose another OUT."
-  rm -rf "$folder.new"
-  show_and_run "$@" --out "$folder.new" >&2
-  rm -rf "$folder"
-  mv "$folder.new" "$folder"
+# fine_tune DATA OUT CHECKPOINTS [PREPARE FLAG ...]: only prepares, into OUT/pairs, and trains.
+fine_tune() {
+  [ -n "${INIT:-}${VOCAB:-}" ] || fail "no vocabulary. Set VOCAB, or set INIT to a folder made by prince import."
+  [ -n "${INIT:-}" ] || local ARCH=${ARCH:-prince_large}
+  save_dir=$3 prince_train "$1" "$2" --stop-after training "${@:4}"
 }
 
 # decode DATASET PAIRS MODEL

@@ -74,7 +74,7 @@ split_update() {
   [ "$reached" -eq "$total" ] || echo "An update of $total does not split evenly among $devices devices: using $reached." >&2
 }
 
-# train DATA OUT FLAG...: resumes from OUT/checkpoint_last.pt if that exists.
+# train DATA OUT FLAG...: resumes from OUT/checkpoint_last.pt if that exists. It does not return.
 train() {
   local data=$1 out=$2 init=${INIT:-} shape launcher=(fairseq-train --distributed-world-size 1) flags=()
   shift 2
@@ -109,8 +109,11 @@ train() {
   fi
   mkdir -p "$out"
   # shellcheck disable=SC2086  # $shape and $TRAIN_FLAGS are several flags.
-  show_and_run "${launcher[@]}" "$data" --user-dir "$user_dir" --save-dir "$out" $shape \
+  set -- "${launcher[@]}" "$data" --user-dir "$user_dir" --save-dir "$out" $shape \
     ${device_flags[@]+"${device_flags[@]}"} --num-workers $((gpus > 0)) --seed "${SEED:-1}" \
     --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple \
-    ${flags[@]+"${flags[@]}"} "$@" ${TRAIN_FLAGS:-} | tee -a "$out/train.log"
+    ${flags[@]+"${flags[@]}"} "$@" ${TRAIN_FLAGS:-}
+  echo "+ $*" >&2
+  # fairseq-train takes this script's place, so that it gets the signals, and saves before it stops.
+  exec "$@" > >(trap '' INT TERM && exec tee -a "$out/train.log")
 }

@@ -10,10 +10,8 @@ source "$(dirname "$0")/chain.sh"
 [ $# -ge 3 ] || usage
 docred=$1 dataset=$2 out=$3
 shift 3
-require_vocab
+[ -e "$dataset" ] || fail "$dataset: no such file or folder. Give the data set to fine-tune on."
 
-make_again "$out/docred-pairs" prince prepare "$docred" --vocab "$VOCAB" "$@"
-make_again "$out/pairs" prince prepare "$dataset" --vocab "$VOCAB" "$@"
-METRIC=loss EPOCHS=${DOCRED_EPOCHS:-50} bash "$examples/finetune.sh" "$out/docred-pairs" "$out/docred" >&2
-INIT=$out/docred/checkpoint_best.pt bash "$examples/finetune.sh" "$out/pairs" "$out/model" >&2
+METRIC=loss EPOCHS=${DOCRED_EPOCHS:-50} fine_tune "$docred" "$out/docred" "$out/docred" "$@"
+INIT=$out/docred/checkpoint_best.pt fine_tune "$dataset" "$out" "$out/model" "$@"
 evaluate "$dataset" "$out/pairs" "$out/model" "$@"

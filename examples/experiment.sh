@@ -7,8 +7,6 @@ source "$(dirname "$0")/chain.sh"
 [ $# -ge 2 ] || usage
 dataset=$1 out=$2
 shift 2
-require_vocab
 
-make_again "$out/pairs" prince prepare "$dataset" --vocab "$VOCAB" "$@"
-bash "$examples/finetune.sh" "$out/pairs" "$out/model" >&2
+fine_tune "$dataset" "$out" "$out/model" "$@"
 evaluate "$dataset" "$out/pairs" "$out/model" "$@"

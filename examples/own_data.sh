@@ -13,24 +13,15 @@ source "$(dirname "$0")/chain.sh"
 [ $# -ge 2 ] || usage
 facts=$1 out=$2
 shift 2
-[ -e "$facts" ] || fail "$facts: no such file or folder. Give your facts and texts."
-[ ! -e "$out/model" ] || fail "$out/model: is already made. Remove it, or choose another OUT."
-
-if [ -z "${INIT:-}${VOCAB:-}" ]; then
-  export INIT=$out/start
-  BASE=${BASE:-facebook/bart-base}
-  VOCAB=$BASE
-fi
-require_vocab
-make_again "$out/pairs" prince prepare "$facts" --vocab "$VOCAB" "$@"
-# Only now, so that a fault in the file shows before the weights are fetched.
-[ "${INIT:-}" != "$out/start" ] || [ -d "$INIT" ] || show_and_run prince import "$BASE" --out "$INIT" >&2
+[ -n "${INIT:-}${VOCAB:-}" ] || INIT=${BASE:-facebook/bart-base}
 
 # An epoch of so few rows takes less time than saving after it.
-bash "$examples/finetune.sh" "$out/pairs" "$out/training" --save-interval 100000 --validate-interval 100000 >&2
-show_and_run prince export "$out/training/checkpoint_best.pt" --out "$out/model" >&2
+TRAIN_FLAGS="--save-interval 100000 --validate-interval 100000 ${TRAIN_FLAGS:-}"
+prince_train "$facts" "$out" --stop-after export "$@"
 if [ -d "$out/pairs/dataset" ] && [ -f "$out/pairs/test.jsonl" ]; then
+  checkpoint=$out/training/checkpoint_best.pt
+  [ "${METRIC:-}" != last ] || checkpoint=$out/training/checkpoint_last.pt
   # shellcheck disable=SC2086  # $GENERATE_FLAGS is several flags.
   SCORE_FLAGS=${SCORE_FLAGS:---metrics bleu ser} bash "$examples/evaluate.sh" "$out/pairs/dataset" "$out/pairs" \
-    "$out/training" ${GENERATE_FLAGS:-}
+    "$checkpoint" ${GENERATE_FLAGS:-}
 fi

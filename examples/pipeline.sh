@@ -8,17 +8,15 @@ source "$(dirname "$0")/chain.sh"
 [ $# -ge 2 ] || usage
 dataset=$1 out=$2
 shift 2
-require_vocab
 [ "${DECODER:-}" != verbalize ] || fail "DECODER=verbalize cannot follow a planner. Choose fairseq."
 
-make_again "$out/planner-pairs" prince prepare "$dataset" --vocab "$VOCAB" --plan order-only "$@"
-bash "$examples/finetune.sh" "$out/planner-pairs" "$out/planner" >&2
+fine_tune "$dataset" "$out/planner" "$out/planner" --plan order-only "$@"
 for split in valid test; do
-  SPLIT=$split OUTPUT=$out/plans-$split.txt decode "$dataset" "$out/planner-pairs" "$out/planner"
+  SPLIT=$split OUTPUT=$out/plans-$split.txt decode "$dataset" "$out/planner/pairs" "$out/planner"
 done
 
 # This reports the planner's accuracy.
-make_again "$out/writer-pairs" prince prepare "$dataset" --vocab "$VOCAB" --plan follow "$@" \
+fine_tune "$dataset" "$out/writer" "$out/writer" --plan follow "$@" \
   --plans-from "valid=$out/plans-valid.txt" --plans-from "test=$out/plans-test.txt"
-bash "$examples/finetune.sh" "$out/writer-pairs" "$out/writer" >&2
-evaluate "$dataset" "$out/writer-pairs" "$out/writer" "$@"
+for model in planner writer; do [ -e "$out/$model-pairs" ] || ln -s "$model/pairs" "$out/$model-pairs"; done
+evaluate "$dataset" "$out/writer/pairs" "$out/writer" "$@"

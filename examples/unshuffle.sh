@@ -10,12 +10,13 @@
 source "$(dirname "$0")/chain.sh"
 [ $# -eq 2 ] || usage
 dataset=$1 out=$2
-require_vocab
+[ -n "${VOCAB:=${INIT:-}}" ] || fail "no vocabulary. Set VOCAB, or set INIT to a folder made by prince import."
 
 for plan in ${PLANS:-none order-text text-order}; do
   pairs=$out/$plan-pairs output=$out/$plan/generate-test.txt
-  make_again "$pairs" python "$examples/unshuffle.py" prepare "$dataset" --vocab "$VOCAB" --plan "$plan" --blocks "${BLOCKS:-5}"
-  bash "$examples/finetune.sh" "$pairs" "$out/$plan" >&2
+  [ ! -f "$pairs/train.counts.idx" ] || rm -r "$pairs" # They are quick to make, and a run refuses other ones.
+  python "$examples/unshuffle.py" prepare "$dataset" --vocab "$VOCAB" --plan "$plan" --blocks "${BLOCKS:-5}" --out "$pairs" >&2
+  fine_tune "$pairs" "$out/$plan" "$out/$plan"
   SPLIT=test OUTPUT=$output decode "$dataset" "$pairs" "$out/$plan"
   python "$examples/unshuffle.py" score "$pairs" "$output"
 done

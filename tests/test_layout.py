@@ -59,8 +59,8 @@ def test_the_modules_that_have_moved_only_pass_names_on():
         assert {type(statement) for statement in statements} == {ast.ImportFrom}
 
 
-def test_only_the_plugin_and_the_checkpoint_layer_import_torch_or_fairseq():
-    assert importers_of("torch") == {"prince_fairseq/plugin", "prince_fairseq/checkpoint"}
+def test_only_the_plugin_and_its_neighbours_import_torch_or_fairseq():
+    assert importers_of("torch") == {"prince_fairseq/plugin", "prince_fairseq/checkpoint", "prince_fairseq/training"}
     assert importers_of("fairseq", "fairseq_cli") == {"prince_fairseq/plugin"}
 
 

@@ -29,7 +29,7 @@ def test_one_recipe_takes_a_table_to_a_model(tmp_path, sample_model):
     }
 
     assert "--subject" in recipe("own_data.sh", facts, out, status=2, **settings).stderr
-    assert not (out / "start").exists()
+    assert not out.exists()
     result = recipe("own_data.sh", facts, out, "--subject", "country", **settings)
 
     assert f"Loaded checkpoint {out / 'start' / 'model.pt'}" in result.stderr

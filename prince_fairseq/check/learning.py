@@ -19,6 +19,7 @@ MAX_TEXTS = 20_000
 _MIN_TEXTS = 3  # People's slips recur too, but seldom three times.
 _MIN_ENTITY_SHARE = 0.1
 _MIN_PROPERTY_SHARE = 0.02
+_FOLDERS = ("exported", "adapter", "pairs", "download")
 
 
 def _candidates(entity: str, entry: Entry, reference: Reference, findings: Findings) -> set[str]:
@@ -80,7 +81,7 @@ def learn_wordings(entries: Iterable[Entry]) -> Wordings:
 
 def load_wordings(source: Path) -> Wordings:
     """The wordings in an exported model or a pairs folder, or those learned from a data set's training texts."""
-    if (source / MANIFEST_NAME).is_file() and Manifest.read(source, "exported", "pairs", "download").kind != "download":
+    if (source / MANIFEST_NAME).is_file() and Manifest.read(source, *_FOLDERS).kind != "download":
         return Wordings.read(source)
     dataset = open_dataset(source)
     wordings = learn_wordings(dataset.entries("all" if "all" in dataset.splits else "train"))

@@ -11,6 +11,7 @@ from typing import Any
 from safetensors.numpy import save_file
 
 from prince_fairseq.check.wordings import Wordings
+from prince_fairseq.checkpoint.low_rank import merged
 from prince_fairseq.checkpoint.model_card import model_card
 from prince_fairseq.checkpoint.shortlist import write_vocabulary_map
 from prince_fairseq.checkpoint.to_ctranslate2 import Weights, write_ctranslate2
@@ -18,6 +19,7 @@ from prince_fairseq.checkpoint.to_tokenizer import write_tokenizer
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import BOS, EOS, PAD, UNK, Vocabulary
 
+WEIGHTS_NAME = "model.safetensors"
 BEAM = 4  # The PRINCE paper's.
 TOKEN_IDS = {"bos_token_id": BOS, "pad_token_id": PAD, "eos_token_id": EOS, "decoder_start_token_id": EOS}
 
@@ -26,7 +28,8 @@ _logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Bart:
-    """`weights` and `config` are transformers'. Only a fine-tuned model's manifest has an `input_format`."""
+    """`weights` and `config` are transformers', with any adapter's beside them. Only
+    a fine-tuned model's manifest has an `input_format`."""
 
     weights: Weights
     config: Mapping[str, Any]
@@ -40,8 +43,9 @@ def write_exported(folder: Path, bart: Bart) -> Manifest:
     max_length = bart.manifest.settings["generation"]["max_length"]
     _write_json(folder / "config.json", bart.config)
     _write_json(folder / "generation_config.json", _generation_config(max_length, bart.vocabulary))
-    save_file(dict(bart.weights), folder / "model.safetensors", metadata={"format": "pt"})
-    shutil.copymode(folder / "config.json", folder / "model.safetensors")  # safetensors ignores the umask.
+    bart = replace(bart, weights=merged(bart.weights))
+    save_file(dict(bart.weights), folder / WEIGHTS_NAME, metadata={"format": "pt"})
+    shutil.copymode(folder / "config.json", folder / WEIGHTS_NAME)  # safetensors ignores the umask.
     write_tokenizer(folder, bart.vocabulary, max_length, reads_masks=not is_fine_tuned)
     (folder / "README.md").write_text(model_card(bart.manifest, bart.config), encoding="utf-8")
     return write_engines(folder, bart, ("int8", "float32") if is_fine_tuned else ())
@@ -54,7 +58,7 @@ def write_engines(folder: Path, bart: Bart, precisions: Sequence[str]) -> Manife
         bart.wordings.write(folder)
     for precision in precisions:
         engine = folder / "ctranslate2" / precision
-        write_ctranslate2(engine, bart.weights, bart.config, bart.vocabulary.pieces, precision)
+        write_ctranslate2(engine, merged(bart.weights), bart.config, bart.vocabulary.pieces, precision)
     shortlist = None
     if "int8" in precisions and bart.wordings.free_words:
         shortlist = write_vocabulary_map(folder / "ctranslate2" / "int8", bart.vocabulary, bart.wordings.free_words)

@@ -10,13 +10,14 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from prince_fairseq.checkpoint import keys
+from prince_fairseq.checkpoint.adapter import read_adapter
 from prince_fairseq.checkpoint.reading import model_flags, read_checkpoint, read_tensors, vocabulary_state
 from prince_fairseq.checkpoint.shapes import shape_flags
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import new_folder
 from prince_fairseq.store.files import read_json, read_lines
 from prince_fairseq.store.hub import local_folder
-from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 from prince_fairseq.store.vocabulary import SPECIAL_PIECES, Vocabulary, load_vocabulary
 
 logger = logging.getLogger(__name__)
@@ -39,12 +40,14 @@ class _Bart(NamedTuple):
 def import_bart(model: str, out: Path, vocabulary_source: str | None = None) -> Manifest:
     """`model` is a hub id, a folder, or fairseq's `model.pt`. The manifest's `train_flags` select its shape."""
     with new_folder(out) as folder:
-        path = Path(model)
+        path = model_of(model)
         checkpoint = path if path.is_file() else path / "model.pt"
-        if checkpoint.is_file():
+        if kind_of(path) == "adapter":
+            bart = _read_adapter(path)
+        elif checkpoint.is_file():
             bart = _read_fairseq(checkpoint, vocabulary_source)
         else:
-            bart = _read_transformers(model, vocabulary_source)
+            bart = _read_transformers(str(path) if path.is_dir() else model, vocabulary_source)
         if bart.shape["activation_fn"] not in _ACTIVATIONS:
             raise PrinceError(f"{model}: uses the activation {bart.shape['activation_fn']}. Give a plain BART.")
         keys.check_complete(bart.weights, bart.shape["encoder_layers"], bart.shape["decoder_layers"], model)
@@ -75,6 +78,28 @@ def _no_mask_row(origin: str) -> PrinceError:
     )
 
 
+def _read_adapter(folder: Path) -> _Bart:
+    """The adapter stays apart from its base, so that training can go on with it."""
+    bart = read_adapter(folder)
+    weights = {name: torch.from_numpy(array) for name, array in bart.weights.items()}
+    shape = {ours: bart.config[theirs] for ours, theirs in keys.SHAPE_FIELDS.items()}
+    return _Bart(keys.from_transformers(weights, str(folder)), shape, bart.vocabulary)
+
+
+def _added_tokens(model: str, vocabulary: Vocabulary) -> list[str]:
+    """Those that the model's owner put after `<mask>`."""
+    folder = local_folder(model, ["tokenizer.json", "added_tokens.json"])
+    ids: dict[str, int] = {}
+    try:
+        if (folder / "added_tokens.json").is_file():
+            ids |= read_json(folder / "added_tokens.json")
+        if (folder / "tokenizer.json").is_file():
+            ids |= {token["content"]: token["id"] for token in read_json(folder / "tokenizer.json")["added_tokens"]}
+        return [piece for piece, token in ids.items() if token > vocabulary.mask_id]
+    except (KeyError, TypeError, ValueError):
+        return []
+
+
 def _read_transformers(model: str, vocabulary_source: str | None) -> _Bart:
     config_path = local_folder(model, ["config.json"]) / "config.json"
     config = read_json(config_path) if config_path.is_file() else None
@@ -83,16 +108,21 @@ def _read_transformers(model: str, vocabulary_source: str | None) -> _Bart:
     if config.get("scale_embedding") or not config.keys() >= set(keys.SHAPE_FIELDS.values()):
         raise PrinceError(f"{config_path}: scales its embeddings, or lacks a size. Give a plain BART.")
     vocabulary = load_vocabulary(vocabulary_source or model)
-    _check_rows(config.get("vocab_size"), vocabulary, model)  # Before the weights are fetched.
+    rows = config.get("vocab_size")
+    added = _added_tokens(model, vocabulary) if isinstance(rows, int) and rows > len(vocabulary) else []
+    _check_rows(rows, len(added), vocabulary, model)  # Before the weights are fetched.
     weights = keys.from_transformers(_without_heads(_read_weight_files(model), model), model)
-    _check_rows(len(weights[keys.EMBEDDING]), vocabulary, model)
+    _check_rows(len(weights[keys.EMBEDDING]), len(added), vocabulary, model)
+    if added:
+        logger.warning("%s: leaving out its %d added tokens, such as %r", model, len(added), added[0])
+        weights = keys.from_fairseq(weights, list(range(len(vocabulary))), model)
     return _Bart(weights, {ours: config[theirs] for ours, theirs in keys.SHAPE_FIELDS.items()}, vocabulary)
 
 
-def _check_rows(rows: int | None, vocabulary: Vocabulary, origin: str) -> None:
+def _check_rows(rows: int | None, added: int, vocabulary: Vocabulary, origin: str) -> None:
     if rows == len(vocabulary) - 1:
         raise _no_mask_row(origin)
-    if rows not in (None, len(vocabulary)):
+    if rows not in (None, len(vocabulary) + added):
         raise PrinceError(
             f"{origin}: has {rows:,} embedding rows, but the vocabulary has {len(vocabulary):,} symbols. "
             "Give the model's own with --vocab."

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from torch import Tensor
 
+from prince_fairseq.checkpoint.low_rank import adapter_part
 from prince_fairseq.errors import PrinceError
 
 EMBEDDING = "encoder.embed_tokens.weight"
@@ -34,7 +35,8 @@ SHAPE_FIELDS = {
 
 
 def _common_weights(weights: Mapping[str, Tensor], others: tuple[str, ...], origin: str) -> dict[str, Tensor]:
-    unknown = [key for key in weights if key not in others and not _COMMON_KEY.fullmatch(key)]
+    known = {*others, *adapter_part(weights)}
+    unknown = [key for key in weights if key not in known and not _COMMON_KEY.fullmatch(key)]
     if unknown:
         raise PrinceError(f"{origin}: holds weights that BART does not have, such as {unknown[0]}. Give a plain BART.")
     return {key: weight for key, weight in weights.items() if key not in others}

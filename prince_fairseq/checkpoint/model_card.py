@@ -15,7 +15,43 @@ def model_card(manifest: Manifest, config: Mapping[str, Any]) -> str:
         f"{manifest.counts['parameters']:,} parameters; "
         f"{config['encoder_layers']}+{config['decoder_layers']} layers, {config['d_model']} wide"
     )
+    if manifest.kind == "adapter":
+        return _adapter(manifest, size)
     return (_fine_tuned if "input_format" in manifest.settings else _pretrained)(manifest, size)
+
+
+def _adapter(manifest: Manifest, size: str) -> str:
+    settings, counts = manifest.settings, manifest.counts
+    is_local = settings["base_model"].startswith(("/", "."))
+    base = _as_text(settings["base_model"].rpartition("/")[2] if is_local else settings["base_model"])
+    dataset, hub_field = _as_text(settings["dataset"]), "" if is_local else f"base_model: {base}\n"
+    return f"""---
+{hub_field}tags: [bart, lora, data-to-text, prince-fairseq]
+---
+
+# An adapter that writes text from facts
+
+Low-rank weights (LoRA, rank {settings["rank"]}) for `{base}`, trained with prince-fairseq.
+
+| | |
+|---|---|
+| Base model | {size}; SHA-256 `{settings["base_hash"]}` |
+| Training | {counts["updates"]:,} updates on {counts["training_pairs"]:,} pairs from `{dataset}` |
+
+## Use
+
+`prince verbalize FILE --model PATH` runs it. `prince export PATH --out DIR` makes a plain BART of it, for transformers.
+`manifest.json` holds its input format.
+
+## Limits
+
+The model can drop a fact, invent one, or state a wrong relation between the right entities. The licences of the
+training data and of the base model bear on this adapter.
+"""
+
+
+def _as_text(name: str) -> str:
+    return " ".join(name.replace("`", "'").replace("|", " ").split())
 
 
 def _pretrained(manifest: Manifest, size: str) -> str:
@@ -57,7 +93,7 @@ The licences of the corpus and of the starting weights bear on this model.
 def _fine_tuned(manifest: Manifest, size: str) -> str:
     form = InputFormat.from_json(manifest.settings["input_format"])
     counts, generation = manifest.counts, manifest.settings["generation"]
-    dataset = " ".join(manifest.settings["dataset"].replace("`", "'").replace("|", " ").split())
+    dataset = _as_text(manifest.settings["dataset"])
     has_plan = form.plan in ("order-text", "text-order", "order-only")
     plan_note = "The output holds a plan; `prince_fairseq.facts.plans.split_plan` takes it off.\n\n" if has_plan else ""
     return f"""---

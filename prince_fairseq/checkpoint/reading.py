@@ -90,11 +90,11 @@ def vocabulary_of(state: dict[str, Any], path: Path) -> Vocabulary:
 
 
 def pretraining_settings(state: dict[str, Any]) -> NoiseSettings | None:
-    """The objective of the run that saved the checkpoint, if its task was `prince_denoising`."""
+    """The objective of the run that saved the checkpoint, if its task was `prince_denoising` or a subclass."""
     task = _task_flags(state)
-    if task.get("_name") != "prince_denoising":
-        return None
     own = state.get("task_state") or {}
+    if task.get("_name") != "prince_denoising" and "decoder_start" not in own:
+        return None
     start, target = own.get("decoder_start", "mass"), own.get("target", "fragment")
     return NoiseSettings(task["mask_ratio"], task["fragments"], task["decoder_noise"], start, target)
 

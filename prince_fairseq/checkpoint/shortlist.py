@@ -13,6 +13,7 @@ from anyascii import anyascii
 
 from prince_fairseq.check.tokens import tokenize
 from prince_fairseq.check.wordings import WORD
+from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.vocabulary import Vocabulary
 
 VOCABULARY_MAP = "vmap.txt"
@@ -39,6 +40,13 @@ def write_vocabulary_map(folder: Path, vocabulary: Vocabulary, free_words: Itera
     lines += [f"{pieces[token]}\t{pieces[token]}" for token in vocabulary.ordinary_ids if token not in fixed]
     (folder / VOCABULARY_MAP).write_text("\n".join(lines) + "\n", encoding="utf-8")
     return len(fixed)
+
+
+def check_vocabulary_map(path: Path, vocabulary: Vocabulary) -> None:
+    """CTranslate2 takes a map that is cut short, and then writes empty texts."""
+    listed = {piece for line in path.read_bytes().splitlines() for piece in line.partition(b"\t")[2].split(b" ")}
+    if any(vocabulary.pieces[token].encode() not in listed for token in vocabulary.ordinary_ids):
+        raise PrinceError(f"{path}: is cut short or damaged. Export the model again, or leave --shortlist out.")
 
 
 def respelled_tokens(sources: Sequence[str], vocabulary: Vocabulary) -> set[int]:

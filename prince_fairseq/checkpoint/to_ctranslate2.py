@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2 import specs
 
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK
 
 _POSITION_OFFSET = 2
-_ACTIVATIONS = {"gelu": specs.Activation.GELU, "relu": specs.Activation.RELU}
 
 Weights = Mapping[str, np.ndarray]
 
@@ -49,7 +47,10 @@ def write_ctranslate2(
     folder: Path, weights: Weights, config: Mapping[str, Any], pieces: Sequence[str], precision: str
 ) -> None:
     """`config` is transformers' config.json, and `precision` "int8" or "float32"."""
-    shared = {"pre_norm": False, "activation": _ACTIVATIONS[config["activation_function"]], "layernorm_embedding": True}
+    from ctranslate2 import specs  # It imports torch where that is installed.
+
+    activation = {"gelu": specs.Activation.GELU, "relu": specs.Activation.RELU}[config["activation_function"]]
+    shared = {"pre_norm": False, "activation": activation, "layernorm_embedding": True}
     spec = specs.TransformerSpec(
         specs.TransformerEncoderSpec(config["encoder_layers"], config["encoder_attention_heads"], **shared),
         specs.TransformerDecoderSpec(config["decoder_layers"], config["decoder_attention_heads"], **shared),

@@ -5,7 +5,9 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkpoint", metavar="CHECKPOINT", type=Path, help="checkpoint_best.pt, or its folder")
+    parser.add_argument(
+        "checkpoint", metavar="CHECKPOINT", type=Path, help="checkpoint_best.pt, its folder, or an adapter"
+    )
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the folder to make")
     parser.add_argument(
         "--wordings",
@@ -17,9 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from prince_fairseq.check.learning import load_wordings
-    from prince_fairseq.checkpoint.export import export_model  # Imports torch, which --help can do without.
+    from prince_fairseq.checkpoint.export import export_model  # Slow to import, and --help can do without.
 
-    checkpoint = args.checkpoint / "checkpoint_best.pt" if args.checkpoint.is_dir() else args.checkpoint
-    manifest = export_model(checkpoint, args.out, load_wordings(args.wordings) if args.wordings else None)
+    manifest = export_model(args.checkpoint, args.out, load_wordings(args.wordings) if args.wordings else None)
     use = "verbalize FILE --model" if "input_format" in manifest.settings else "train FILE --out DIR --from"
     print(f"{args.out}: {manifest.counts['parameters']:,} parameters. Try: prince {use} {args.out}")

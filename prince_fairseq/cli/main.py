@@ -8,12 +8,14 @@ import sys
 from collections.abc import Sequence
 
 from prince_fairseq.errors import exit_status
+from prince_fairseq.store.extensions import import_extensions
 
 _COMMANDS = {
     "demo": "run the whole chain on a small built-in sample",
     "download": "fetch a benchmark or a Wikimedia dump from its publisher",
     "align": "turn dumps or annotated text into an entity-marked corpus",
     "binarize": "turn a corpus into pre-training data",
+    "train": "turn facts with texts, or a corpus, into a model",
     "import": "turn a Hugging Face or fairseq BART into a starting checkpoint",
     "read": "show the facts and texts understood from a data set",
     "prepare": "turn facts and texts into fine-tuning data",
@@ -26,7 +28,7 @@ _COMMANDS = {
 }
 
 
-def _parse(argv: Sequence[str]) -> argparse.Namespace:
+def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="prince", description="Turn facts into faithful text.")
     if "--version" in argv:  # Looking it up slows every start.
         from importlib.metadata import version
@@ -39,6 +41,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             module = importlib.import_module(f"prince_fairseq.cli.{'import_' if name == 'import' else name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
+    if argv[:1] == ["train"] and "--" in argv:  # argparse would take what follows for DATA.
+        cut = argv.index("--")
+        return parser.parse_args(argv[:cut], argparse.Namespace(fairseq_flags=argv[cut + 1 :]))
     return parser.parse_args(argv)
 
 
@@ -55,5 +60,5 @@ def _set_up_streams() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     _set_up_streams()
-    args = _parse(sys.argv[1:] if argv is None else argv)
-    return exit_status(f"prince {args.command}", lambda: args.run(args))
+    args = _parse(sys.argv[1:] if argv is None else list(argv))
+    return exit_status("prince", import_extensions) or exit_status(f"prince {args.command}", lambda: args.run(args))

@@ -3,11 +3,12 @@
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from prince_fairseq.cli.read import add_dataset_arguments, dataset_from
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.templates import read_templates
-from prince_fairseq.prepare.folder import MAX_LENGTH, prepare, prepare_like
+from prince_fairseq.prepare.folder import MAX_LENGTH, PREPARE_OPTIONS, prepare, prepare_like
 from prince_fairseq.prepare.input_format import CHOICES, InputFormat
 from prince_fairseq.prepare.report import describe
 
@@ -19,7 +20,6 @@ _CHOICE_HELP = {
     "template_choice": "which of a property's templates to use",
 }
 _FORM_FIELDS = (*CHOICES, "indices", "clean_names", "seed")
-_PREPARE_OPTIONS = ("property_order", "max_length")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     origin.add_argument(
         "--like", type=Path, metavar="PAIRS", help="take the vocabulary and input format from a prepared folder"
     )
+    parser.add_argument("--json", action="store_true", help="print the counts as JSON")
+    add_format_arguments(parser)
+
+
+def add_format_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--plans-from",
         action="append",
@@ -37,8 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[SPLIT=]FILE",
         help="with --plan follow: the planner's fairseq-generate output for test (the default) or valid; repeatable",
     )
-    parser.add_argument("--json", action="store_true", help="print the counts as JSON")
-
     form = parser.add_argument_group("input format", argument_default=argparse.SUPPRESS)
     for name, choices in CHOICES.items():
         form.add_argument(
@@ -49,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form.add_argument("--templates", type=Path, metavar="TSV", help="your templates, which override the shipped ones")
     form.add_argument("--raw-names", dest="clean_names", action="store_false", help="keep underscores and camel case")
     form.add_argument("--max-length", type=int, metavar="N", help=f"tokens on either side (default: {MAX_LENGTH})")
-    form.add_argument("--seed", type=int, metavar="N", help="for splitting and random templates (default: 1)")
+    form.add_argument("--seed", type=int, metavar="N", help="for all that is random (default: 1)")
 
 
 def _plan_files(values: list[str]) -> dict[str, Path]:
@@ -65,17 +68,22 @@ def _plan_files(values: list[str]) -> dict[str, Path]:
     return files
 
 
+def format_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """The fields of `InputFormat` and the options of `prepare` that were given."""
+    settings = {name: getattr(args, name) for name in (*_FORM_FIELDS, *PREPARE_OPTIONS) if name in args}
+    if "templates" in args:
+        settings["templates"] = read_templates(args.templates, args.encoding)
+    del settings["plans_from"]
+    return {**settings, "plans_from": _plan_files(args.plans_from)} if args.plans_from else settings
+
+
 def run(args: argparse.Namespace) -> None:
-    plans_from = _plan_files(args.plans_from)
-    settings = {name: getattr(args, name) for name in _FORM_FIELDS if name in args}
-    options = {name: getattr(args, name) for name in _PREPARE_OPTIONS if name in args}
+    settings = format_settings(args)
+    options = {name: settings.pop(name) for name in PREPARE_OPTIONS if name in settings}
     if args.like:
-        if settings or options or "templates" in args:
+        if settings or options.keys() - {"plans_from"}:
             raise PrinceError(f"--like takes the whole input format from {args.like}. Leave out the flags that set it.")
-        manifest = prepare_like(dataset_from(args), args.like, args.out, plans_from=plans_from)
+        manifest = prepare_like(dataset_from(args), args.like, args.out, **options)
     else:
-        if "templates" in args:
-            settings["templates"] = read_templates(args.templates, args.encoding)
-        form = InputFormat(**settings)
-        manifest = prepare(dataset_from(args), args.vocab, args.out, form, plans_from=plans_from, **options)
+        manifest = prepare(dataset_from(args), args.vocab, args.out, InputFormat(**settings), **options)
     print(json.dumps(manifest.counts, ensure_ascii=False) if args.json else describe(manifest, args.out))

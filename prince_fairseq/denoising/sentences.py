@@ -32,9 +32,12 @@ class Sentences:
         tokens, marks = self._tokens.padded(indices, PAD), self._marks.padded(indices, OTHER)
         return np.insert(tokens, 0, BOS, axis=1), np.insert(marks, 0, OTHER, axis=1)
 
-    def noised(self, indices: NDArray[np.int64], epoch: int) -> Noised:
+    def dice(self, indices: NDArray[np.int64], epoch: int) -> Dice:
         # Validation noise follows neither epoch nor seed, so that any two runs' losses compare.
-        dice = Dice(self._seed, epoch, indices) if self.is_training else Dice(0, 0, indices)
+        return Dice(self._seed, epoch, indices) if self.is_training else Dice(0, 0, indices)
+
+    def noised(self, indices: NDArray[np.int64], epoch: int) -> Noised:
+        dice = self.dice(indices, epoch)
         tokens, marks = self.clean(indices)
         fragments = draw_fragments(tokens, marks, self.settings, dice)
         return mask_fragments(tokens, marks, fragments, self.settings, self._vocabulary, dice)

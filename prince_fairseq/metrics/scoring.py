@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +16,7 @@ from prince_fairseq.facts.readers import Dataset
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.metrics import bleu, chrf, meteor, parent, rouge_l, ser, ter
 from prince_fairseq.metrics.batch import Batch
+from prince_fairseq.metrics.custom import MeanMetric
 from prince_fairseq.metrics.gold import Gold, load_gold
 from prince_fairseq.metrics.java import JavaUnavailable
 from prince_fairseq.metrics.protocols import Protocol, protocol_named
@@ -32,7 +33,7 @@ LABELS = {
     "parent": "PARENT",
     PLAN_ACCURACY: "Plan accuracy",
 }
-_TEXT_METRICS: dict[str, ModuleType] = {
+_TEXT_METRICS: dict[str, ModuleType | MeanMetric] = {
     "bleu": bleu,
     "meteor": meteor,
     "rouge_l": rouge_l,
@@ -67,6 +68,13 @@ class Measurements:
     def scores(self, run: int, members: Sequence[int]) -> dict[str, float | None]:
         found = {metric: self.value(metric, rows[run, members].sum(0)) for metric, rows in self.statistics.items()}
         return {metric: found.get(metric) for metric in self.metrics}
+
+
+def register_metric(name: str, of_text: Callable[[str, Entry], float]) -> None:
+    """Let `score` and `compare` report the mean of `of_text(text, entry)` as `name`."""
+    if name in LABELS:
+        raise PrinceError(f"{name}: there is already a metric of that name. Choose another.")
+    LABELS[name], _TEXT_METRICS[name] = name, MeanMetric(of_text)
 
 
 def score(

@@ -1,10 +1,12 @@
 """`--task prince_data_to_text`: fine-tuning and decoding on a folder made by `prince prepare`."""
 
+import logging
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 import torch
 from fairseq.dataclass import ChoiceEnum
@@ -12,15 +14,20 @@ from fairseq.tasks import register_task
 from omegaconf import II
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.names import one_line
 from prince_fairseq.plugin.mention_noise import MentionNoise
 from prince_fairseq.plugin.pair_dataset import PairDataset, SourceDataset, TypedDataset
 from prince_fairseq.plugin.task import PrinceTask, PrinceTaskConfig
 from prince_fairseq.plugin.typed_facts import parse_typed_facts
 from prince_fairseq.plugin.validation_bleu import ValidationBleu
 from prince_fairseq.prepare.input_format import InputFormat
+from prince_fairseq.prepare.pairs import pairs_hash
 from prince_fairseq.store.files import read_json
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK
 
+logger = logging.getLogger(__name__)
+
+_SHOWN_TEXTS = 2
 _DecoderNoise: Any = ChoiceEnum(["none", "entity"])
 
 
@@ -30,7 +37,9 @@ class PrinceDataToTextConfig(PrinceTaskConfig):
         default=False, metadata={"help": "decode the validation set; implied by --best-checkpoint-metric bleu"}
     )
     eval_bleu_beam: int = field(default=4, metadata={"help": "beam size for validation BLEU"})
-    eval_bleu_protocol: str = field(default="kgpt", metadata={"help": "a --protocol of `prince score`"})
+    eval_bleu_protocol: Optional[str] = field(
+        default=None, metadata={"help": "a --protocol of `prince score` (default: the data set's own)"}
+    )
     decode_plans: bool = field(default=False, metadata={"help": "of two decoders, generate with the one for plans"})
     decoder_noise: _DecoderNoise = field(
         default="none", metadata={"help": "in training, noise the prefixes of the input's values where a text has them"}
@@ -50,7 +59,9 @@ class PrinceDataToTextTask(PrinceTask):
             self._check_format(manifest.settings, folder)
         self._noise = MentionNoise(self.vocabulary, self.input_format) if str(cfg.decoder_noise) == "entity" else None
         wants_bleu = cfg.eval_bleu or cfg.best_checkpoint_metric == "bleu"
-        self._bleu = ValidationBleu(cfg.eval_bleu_protocol, self.input_format.writes_text) if wants_bleu else None
+        protocol = cfg.eval_bleu_protocol or self.manifests[0].settings.get("protocol", "kgpt")
+        self._written: list[str] = []
+        self._bleu = ValidationBleu(protocol, self.input_format.writes_text) if wants_bleu else None
         self._typed_lines = 0
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
@@ -72,8 +83,27 @@ class PrinceDataToTextTask(PrinceTask):
 
     def state_dict(self) -> dict[str, Any]:
         state = {**super().state_dict(), "settings": self.manifests[0].settings, "counts": self.manifests[0].counts}
+        state["pairs_hash"] = self._pairs_hash
         wordings = self.folders[0] / "wordings.json"
         return {**state, "wordings": read_json(wordings)} if wordings.is_file() else state
+
+    @cached_property
+    def _pairs_hash(self) -> str:
+        return pairs_hash(self.folders[0])
+
+    def check_same_data(self, task_state: dict[str, Any], path: Path) -> None:
+        if "settings" in task_state:
+            self._check_format(task_state["settings"], path)
+        if "pairs_hash" in task_state:
+            is_same = task_state["pairs_hash"] == self._pairs_hash
+        else:  # Earlier releases stored only the counts.
+            then, now = (counts.get("train", {}) for counts in (task_state.get("counts", {}), self.manifests[0].counts))
+            is_same = all(then.get(name, now.get(name)) == now.get(name) for name in ("pairs", "triples", "entities"))
+        if not is_same:
+            raise PrinceError(
+                f"{path}: is from a run on other data than {self.folders[0]}. Save to a new folder; to start from "
+                "its weights, also give it as --finetune-from-model (INIT)."
+            )
 
     def check_checkpoint(self, state: dict[str, Any], path: Path, *, is_warm_start: bool) -> None:
         super().check_checkpoint(state, path, is_warm_start=is_warm_start)
@@ -81,9 +111,7 @@ class PrinceDataToTextTask(PrinceTask):
             self._check_format(state["task_state"]["settings"], path)
 
     def _check_format(self, settings: dict[str, Any], origin: Path) -> None:
-        ours, theirs = self.input_format.to_json(), InputFormat.from_json(settings["input_format"]).to_json()
-        differing = [name for name in ours if name != "max_triples" and ours[name] != theirs[name]]
-        if differing:
+        if differing := self.input_format.differences(InputFormat.from_json(settings["input_format"])):
             raise PrinceError(
                 f"{origin}: has another input format than {self.folders[0]} (they differ in {', '.join(differing)}). "
                 "Use the folder that the model was trained on, or prepare the data in the same way."
@@ -114,7 +142,14 @@ class PrinceDataToTextTask(PrinceTask):
             scored = sample.get("scored", {"examples": []})
             outputs = self._decode(sample, scored["rows"], model) if scored["examples"] else []
             log.update(self._bleu.count(outputs, scored["examples"]))
+            self._written += outputs
         return loss, sample_size, log
+
+    def post_validate(self, *_: Any) -> None:
+        """Show a few texts, the same inputs' each time. Shorter inputs come first."""
+        written, self._written = self._written, []
+        for text in written[:: -max(1, len(written) // _SHOWN_TEXTS)][:_SHOWN_TEXTS]:
+            logger.info("validation text: %s", "".join(filter(str.isprintable, one_line(text))))
 
     def _decode(self, sample: dict[str, Any], rows: torch.Tensor, model: Any) -> list[str]:
         longest = 2 * max(sample["target"].shape[1], sample["net_input"]["src_tokens"].shape[1])

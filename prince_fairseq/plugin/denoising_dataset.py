@@ -1,21 +1,22 @@
 """Noised sentences as fairseq batches."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from prince_fairseq.denoising.noise import with_start
+from prince_fairseq.denoising.noise import Dice, Noised, with_start
 from prince_fairseq.denoising.sentences import Sentences
 from prince_fairseq.plugin.dataset import BatchDataset
 from prince_fairseq.store.vocabulary import PAD
 
 
 class DenoisingDataset(BatchDataset):
-    def __init__(self, name: str, sentences: Sentences, seed: int) -> None:
+    def __init__(self, name: str, sentences: Sentences, seed: int, adjust: Callable[[Noised, Dice], Noised]) -> None:
         super().__init__(name, sentences.sizes, shuffle_seed=seed if sentences.is_training else None)
-        self._sentences = sentences
+        self._sentences, self._adjust = sentences, adjust
 
     def ordered_indices(self) -> NDArray[np.int64]:
         order = self.shuffled(len(self))
@@ -23,7 +24,8 @@ class DenoisingDataset(BatchDataset):
         return order[np.argsort(np.minimum(self.sizes, 2**16 - 1).astype(np.uint16)[order], kind="stable")]
 
     def batch(self, indices: NDArray[np.int64]) -> dict[str, Any]:
-        noised = with_start(self._sentences.noised(indices, self.epoch), self._sentences.settings.decoder_start)
+        noised = self._adjust(self._sentences.noised(indices, self.epoch), self._sentences.dice(indices, self.epoch))
+        noised = with_start(noised, self._sentences.settings.decoder_start)
         return {
             "id": torch.from_numpy(indices),
             "nsentences": len(indices),

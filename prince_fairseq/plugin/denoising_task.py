@@ -9,7 +9,15 @@ from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks import register_task
 
 from prince_fairseq.checkpoint.reading import pretraining_settings
-from prince_fairseq.denoising.noise import DECODER_NOISE_MODES, DECODER_STARTS, FRAGMENT_MODES, TARGETS, NoiseSettings
+from prince_fairseq.denoising.noise import (
+    DECODER_NOISE_MODES,
+    DECODER_STARTS,
+    FRAGMENT_MODES,
+    TARGETS,
+    Dice,
+    Noised,
+    NoiseSettings,
+)
 from prince_fairseq.denoising.sentences import Sentences
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.denoising_dataset import DenoisingDataset
@@ -85,6 +93,10 @@ class PrinceDenoisingTask(PrinceTask):
     def build_dataset_for_inference(self, *_: Any, **__: Any) -> Any:
         raise PrinceError("prince_denoising masks the sentences of a binarized folder itself. Use fairseq-generate.")
 
+    def add_noise(self, batch: Noised, dice: Dice) -> Noised:
+        """For a subclass: its own noise on top of what the flags ask for, before the start symbols are put in."""
+        return batch
+
     def open_split(self, folder: Path, split: str) -> DenoisingDataset:
         sentences = Sentences(folder, split, self.vocabulary, self.noise, self.cfg.seed)
-        return DenoisingDataset(f"{folder}, {split} split", sentences, self.cfg.seed)
+        return DenoisingDataset(f"{folder}, {split} split", sentences, self.cfg.seed, self.add_noise)

@@ -10,7 +10,9 @@ from typing import Any
 
 from fairseq.models import register_model
 from fairseq.models.bart import BARTModel
+from fairseq.modules import MultiheadAttention
 from fairseq.modules.transformer_sentence_encoder import init_bert_params
+from omegaconf import OmegaConf
 from torch import Tensor
 from torch.nn import functional
 
@@ -18,7 +20,9 @@ from prince_fairseq.checkpoint.keys import SHAPE_FIELDS
 from prince_fairseq.checkpoint.reading import model_flags
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin import tuned
+from prince_fairseq.plugin.adapters import add_adapters, fit_adapters
 from prince_fairseq.plugin.scores import FIRST_POSITION_ROW, DecoderBatch, Scores, score_logits
+from prince_fairseq.plugin.tuned.changes import Layout, first_change, layout_of
 from prince_fairseq.store.vocabulary import PAD
 
 logger = logging.getLogger(__name__)
@@ -26,6 +30,9 @@ logger = logging.getLogger(__name__)
 
 @register_model("prince")
 class PrinceModel(BARTModel):
+    is_tuned: bool
+    _built: Layout
+
     @classmethod
     def hub_models(cls) -> dict[str, str]:
         return {}
@@ -36,9 +43,15 @@ class PrinceModel(BARTModel):
         parser.add_argument(
             "--plain-path", action="store_true", help="use fairseq's own layers, loss and Adam, not the tuned ones"
         )
+        parser.add_argument(
+            "--adapter-rank", type=int, metavar="RANK", help="freeze the weights, and train low-rank adapters on them"
+        )
 
     @classmethod
     def build_model(cls, args: argparse.Namespace, task: Any) -> "PrinceModel":
+        if OmegaConf.is_config(args):  # From fairseq-hydra-train. BART's code expects fairseq-train's flags.
+            given: Any = OmegaConf.to_container(args, resolve=True)
+            args = argparse.Namespace(**{"arch": given["_name"], "task": None, **given})
         model = super().build_model(args, task)
         model.flags = args
         model.plan_decoder = None
@@ -52,7 +65,26 @@ class PrinceModel(BARTModel):
             model.is_tuned = False
         if model.is_tuned:
             tuned.prepare(model)
+        if rank := getattr(args, "adapter_rank", None):
+            if not 0 < rank <= args.encoder_embed_dim:
+                raise PrinceError(f"--adapter-rank {rank}: out of range. Give 1 to {args.encoder_embed_dim}.")
+            add_adapters(model, rank)
+            model._call_projections()
+        model._built = layout_of(model)
         return model
+
+    def _call_projections(self) -> None:
+        """fairseq's attention otherwise takes its projections' weights, and skips their `forward` and their hooks."""
+        for module in self.modules():
+            if isinstance(module, MultiheadAttention):
+                module.skip_embed_dim_check = True
+
+    def _honour_changes(self) -> None:
+        if self._built and (change := first_change(self, self._built)):
+            if self.is_tuned:
+                logger.warning("the tuned path covers only BART's own layers; taking the plain one for %s", change)
+            self.is_tuned, self._built = False, {}
+            self._call_projections()
 
     def forward(
         self,
@@ -73,6 +105,7 @@ class PrinceModel(BARTModel):
         the row of `src_tokens` for each row of `prev_output_tokens`. The loss is computed here, and not in the
         criterion, because DistributedDataParallel must see every use of the embedding inside `forward`.
         """
+        self._honour_changes()
         if target is None and positions is None and source_index is None:
             return super().forward(src_tokens, src_lengths, prev_output_tokens, **bart_options)
         if target is None:
@@ -98,6 +131,7 @@ class PrinceModel(BARTModel):
         else:  # On a warm start, both decoders begin as the checkpoint's.
             for key in [key for key in state_dict if key.startswith("decoder.")]:
                 state_dict.setdefault(f"plan_{key}", state_dict[key])
+        fit_adapters(state_dict, self.state_dict())
 
     def check_checkpoint(self, state: dict[str, Any], path: Path) -> None:
         """Refuse a checkpoint of another shape. Head counts show in no tensor, so the flags are compared."""

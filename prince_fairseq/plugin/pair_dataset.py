@@ -16,6 +16,7 @@ from prince_fairseq.plugin.dataset import BatchDataset
 from prince_fairseq.plugin.mention_noise import MentionNoise
 from prince_fairseq.prepare.pairs import read_examples
 from prince_fairseq.store.binarized import Rows, require_split
+from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import EOS, PAD
 
 
@@ -45,6 +46,7 @@ class PairDataset(BatchDataset):
         self, folder: Path, split: str, *, with_plans: bool, shuffle_seed: int | None, noise: MentionNoise | None = None
     ) -> None:
         self._noise = noise
+        self._mix = Manifest.read(folder).settings.get("mix") if split == "train" else None
         self._rows = rows = _Split(folder, split)
         if not len(rows.targets):
             raise PrinceError(f"{folder}: the {split} split has no texts to learn from. Prepare one that has.")
@@ -59,7 +61,20 @@ class PairDataset(BatchDataset):
         return self._rows.describe(int(self._source_of[index]))
 
     def ordered_indices(self) -> NDArray[np.int64]:
-        return np.argsort(self.shuffled(len(self._rows.counts))[self._source_of], kind="stable")
+        if not self._mix:
+            return np.argsort(self.shuffled(len(self._rows.counts))[self._source_of], kind="stable")
+        drawn, first = [], 0
+        for part in self._mix:  # Each epoch goes on in a set's one order from where the last stopped.
+            order = np.random.default_rng([self.shuffle_seed or 0, first]).permutation(part["examples"])
+            turns = np.arange((self.epoch - 1) * part["drawn"], self.epoch * part["drawn"])
+            drawn.append(first + order[turns % len(order)])
+            first += len(order)
+        sources = np.concatenate(drawn)
+        sources = sources[self.shuffled(len(sources))]
+        counts = self._rows.counts[sources]
+        return np.repeat(self._rows.first_targets[sources] - (counts.cumsum() - counts), counts) + np.arange(
+            counts.sum()
+        )
 
     def batch_by_size(self, indices: NDArray[np.int64], max_tokens: int | None = None, **limits: Any) -> Any:
         # Mixed lengths make better updates, and cost the tuned path little. --max-tokens counts padding, though.

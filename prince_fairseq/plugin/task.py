@@ -1,12 +1,12 @@
 """What our two tasks share: data folders, the vocabulary, the length limit and the checks on checkpoints."""
 
 import logging
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Optional
 
 import numpy as np
+from fairseq import utils
 from fairseq.data import Dictionary
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask
@@ -41,7 +41,7 @@ class PrinceTask(FairseqTask):
 
     def __init__(self, cfg: PrinceTaskConfig, **_: Any) -> None:
         super().__init__(cfg)
-        self.folders = [Path(part) for part in (cfg.data or "").split(os.pathsep) if part]
+        self.folders = [Path(part) for part in utils.split_paths(cfg.data or "") if part]
         if not self.folders:
             raise PrinceError("no data folder was given. Put it first on the command line.")
         self.manifests = [Manifest.read(folder, self.folder_kind) for folder in self.folders]
@@ -107,6 +107,9 @@ class PrinceTask(FairseqTask):
 
     def state_dict(self) -> dict[str, Any]:
         return vocabulary_state(self.vocabulary)
+
+    def check_same_data(self, task_state: dict[str, Any], path: Path) -> None:
+        """Refuse to resume a run on other data. Pre-training may go on with further shards."""
 
     def check_checkpoint(self, state: dict[str, Any], path: Path, *, is_warm_start: bool) -> None:
         """Refuse a checkpoint that does not belong with this task's data."""

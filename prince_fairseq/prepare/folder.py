@@ -29,6 +29,7 @@ from prince_fairseq.store.vocabulary import load_vocabulary
 
 MAX_LENGTH = 512
 HELD_OUT_FOLDER = "dataset"
+PREPARE_OPTIONS = ("property_order", "max_length", "plans_from")
 PLANS_SUFFIX = "-plans"  # Of the splits that ask a pooled model for plans, such as `test-plans`.
 
 _log = logging.getLogger(__name__)

@@ -29,6 +29,7 @@ CHOICES = {
     "template_choice": ("first", "merged", "random", "all"),
 }
 _VERSION = 1
+_VARIANTS: dict[str, type["InputFormat"]] = {}  # Users' subclasses. A stored name never causes an import.
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ class InputFormat:
     property_order: tuple[str, ...] = field(default=(), repr=False)  # Of siblings, by `property_key`.
     templates: Templates = field(default_factory=dict, repr=False)  # Any other property gets a rule-made one.
 
+    def __init_subclass__(cls) -> None:
+        _VARIANTS[cls.__name__] = cls
+
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
@@ -68,6 +72,8 @@ class InputFormat:
     def to_json(self) -> dict[str, Any]:
         stored = {item.name: getattr(self, item.name) for item in fields(self)}
         templates = {key: list(wordings) for key, wordings in self.templates.items()}
+        if type(self) is not InputFormat:
+            stored["variant"] = type(self).__name__
         return {"version": _VERSION, **stored, "property_order": list(self.property_order), "templates": templates}
 
     @classmethod
@@ -80,9 +86,20 @@ class InputFormat:
             settings["templates"] = {key: tuple(found) for key, found in settings.get("templates", {}).items()}
             if not all(is_template(one) for found in settings["templates"].values() for one in found):
                 raise ValueError("a template lacks a slot")
-            return cls(**settings)
+            variant = settings.pop("variant", None)
+            if variant is not None and variant not in _VARIANTS:
+                raise PrinceError(
+                    f"the stored input format is {variant!r}, a subclass of InputFormat that is not imported. "
+                    "Name its module in PRINCE_EXTENSIONS."
+                )
+            return (cls if variant is None else _VARIANTS[variant])(**settings)
         except (TypeError, ValueError, AttributeError) as error:
             raise PrinceError(f"the stored input format is damaged ({error}). Make its folder again.") from error
+
+    def differences(self, other: "InputFormat") -> list[str]:
+        """The settings that make the two write other inputs."""
+        ours, theirs = self.to_json(), other.to_json()
+        return [name for name in ours | theirs if name != "max_triples" and ours.get(name) != theirs.get(name)]
 
     @property
     def writes_text(self) -> bool:

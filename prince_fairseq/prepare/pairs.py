@@ -5,8 +5,12 @@ SPLIT.source.{bin,idx}   a row for each example: `<s>` tokens `</s>`
 SPLIT.target.{bin,idx}   a row for each target, an example's targets side by side
 SPLIT.plan.{bin,idx}     for a model with two decoders, a row for each target
 SPLIT.counts.{bin,idx}   one row: how many targets each example has
+
+With `prince train --mix`, the training split has one data set's examples after another's, and the manifest's
+`settings["mix"]` gives each set's number of `examples`, and how many of them are `drawn` in an epoch.
 """
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -16,6 +20,7 @@ from pathlib import Path
 
 from prince_fairseq.store.binarized import RowWriter
 from prince_fairseq.store.files import read_json_lines
+from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import BOS, EOS, Vocabulary
 
 _BATCH = 1000
@@ -61,3 +66,14 @@ def read_examples(folder: Path, split: str) -> Iterator[Example]:
         yield Example(
             line["id"], line["source"], tuple(line["targets"]), tuple(line["plans"]), tuple(line["references"])
         )
+
+
+def pairs_hash(folder: Path) -> str:
+    """Equal for two folders that train and validate a model alike."""
+    settings = Manifest.read(folder, "pairs").settings
+    digest = hashlib.sha256(json.dumps([settings.get("mix"), settings.get("input_format")], sort_keys=True).encode())
+    for path in sorted(path for split in ("train", "valid") for path in folder.glob(f"{split}.*.bin")):
+        with path.open("rb") as stream:
+            while block := stream.read(2**22):
+                digest.update(block)
+    return digest.hexdigest()[:16]

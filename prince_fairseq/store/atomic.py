@@ -52,7 +52,8 @@ def _scratch_prefix(path: Path) -> str:
 
 
 @contextmanager
-def _scratch_folder(path: Path, parent: Path) -> Iterator[Path]:
+def scratch_folder(path: Path, parent: Path) -> Iterator[Path]:
+    """Yield a folder in `parent` for the work on `path`. It is removed after that, or by the next run after a kill."""
     with ExitStack() as stack:
         try:
             parent.mkdir(parents=True, exist_ok=True)
@@ -79,7 +80,7 @@ def _scratch_folder(path: Path, parent: Path) -> Iterator[Path]:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` if the block succeeds. Two processes may write one file at once."""
-    with _scratch_folder(path, path.parent) as scratch:
+    with scratch_folder(path, path.parent) as scratch:
         yield scratch / path.name
         os.replace(scratch / path.name, path)
 
@@ -94,7 +95,7 @@ def new_folder(path: Path) -> Iterator[Path]:
         raise PrinceError(f"{path}: already exists and is not an empty folder. Remove it, or choose another --out.")
     # A folder that exists may be a mount point, which cannot be replaced. It is filled, the manifest last.
     is_filled = final.is_dir()
-    with _scratch_folder(path, final if is_filled else final.parent) as scratch:
+    with scratch_folder(path, final if is_filled else final.parent) as scratch:
         yield scratch
         if is_filled:
             for made in sorted(scratch.iterdir(), key=lambda made: made.name == "manifest.json"):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.atomic import new_file
 from prince_fairseq.store.files import read_json
 
 MANIFEST_NAME = "manifest.json"
@@ -17,6 +18,8 @@ _MADE_BY = {
     "pairs": "prince prepare",
     "model": "prince import",
     "exported": "prince export",
+    "adapter": "prince train --adapter",
+    "run": "prince train",
 }
 
 
@@ -29,8 +32,8 @@ class Manifest:
     format_version: int = FORMAT_VERSION
 
     def write(self, folder: Path) -> None:
-        text = json.dumps(asdict(self), indent=2, ensure_ascii=False)
-        (folder / MANIFEST_NAME).write_text(text + "\n", encoding="utf-8")
+        with new_file(folder / MANIFEST_NAME) as scratch:
+            scratch.write_text(json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path, *kinds: str) -> "Manifest":
@@ -51,3 +54,14 @@ class Manifest:
         if kinds and stored["kind"] not in kinds:
             raise PrinceError(f"{folder}: was made by `{_MADE_BY[stored['kind']]}`. Give a folder made by {wanted}.")
         return cls(stored["kind"], stored.get("settings", {}), stored.get("counts", {}), stored.get("vocabulary_hash"))
+
+
+def kind_of(folder: str | Path) -> str | None:
+    """The kind of a folder of ours; None for anything else."""
+    return Manifest.read(Path(folder)).kind if Path(folder, MANIFEST_NAME).is_file() else None
+
+
+def model_of(name: str | Path) -> Path:
+    """The folder of a `prince train` stands for the model that it made."""
+    model = Path(name, "model")
+    return model if kind_of(name) == "run" and kind_of(model) == "exported" else Path(name)

@@ -14,14 +14,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.store.hub import local_folder
-from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
+from prince_fairseq.store.hub import adapter_base, local_folder
+from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest, kind_of, model_of
 
 BOS, PAD, EOS, UNK = range(4)
 SPECIAL_PIECES = ("<s>", "<pad>", "</s>", "<unk>")
 MASK_PIECE = "<mask>"
 
 _BPE_PIECES, _BPE_MERGES, _SENTENCEPIECE = "vocab.json", "merges.txt", "sentencepiece.model"
+_DICTIONARY = "dict.txt"
 _MAX_TRAINING_SENTENCES = 2_000_000
 
 
@@ -76,8 +77,11 @@ class Vocabulary(ABC):
         """Write the vocabulary's own files, and the `dict.txt` that fairseq's stock tasks read."""
         for name, content in self.files.items():
             (folder / name).write_bytes(content)
-        lines = (f"{piece} 1\n" for piece in self.pieces[len(SPECIAL_PIECES) : self.mask_id])
-        (folder / "dict.txt").write_text("".join(lines), encoding="utf-8")
+        (folder / _DICTIONARY).write_bytes(self.listing)
+
+    @property
+    def listing(self) -> bytes:
+        return "".join(f"{piece} 1\n" for piece in self.pieces[len(SPECIAL_PIECES) : self.mask_id]).encode()
 
 
 class _ByteLevelBpe(Vocabulary):
@@ -163,10 +167,11 @@ def vocabulary_from_files(files: Mapping[str, bytes], origin: str) -> Vocabulary
 
 
 def _files_of_tokenizer_json(path: Path) -> dict[str, bytes]:
-    """transformers 5 saves a tokenizer as this one file."""
+    """transformers 5 saves a tokenizer as this one file. Tokens that were added after `<mask>` are left out."""
     try:
         stored = json.loads(path.read_bytes())
         ids = stored["model"]["vocab"] | {token["content"]: token["id"] for token in stored["added_tokens"]}
+        ids = {piece: token for piece, token in ids.items() if token <= ids.get(MASK_PIECE, token)}
         merges = [merge if isinstance(merge, str) else " ".join(merge) for merge in stored["model"]["merges"]]
     except (ValueError, KeyError, TypeError) as error:
         raise PrinceError(f"{path}: not a byte-level BPE tokenizer. Use BART's.") from error
@@ -175,16 +180,24 @@ def _files_of_tokenizer_json(path: Path) -> dict[str, bytes]:
 
 def load_vocabulary(source: str | Path) -> Vocabulary:
     """Load the vocabulary of a hub id or a folder, checking it against the folder's manifest if it has one."""
-    folder = local_folder(str(source), [_BPE_PIECES, _BPE_MERGES, "tokenizer.json"])
+    own = model_of(source)
+    name = adapter_base(own) if kind_of(own) == "adapter" else str(own) if own.is_dir() else str(source)
+    folder = local_folder(name, [_BPE_PIECES, _BPE_MERGES, "tokenizer.json"])
     paths = (folder / name for name in (_BPE_PIECES, _BPE_MERGES, _SENTENCEPIECE))
     files = {path.name: path.read_bytes() for path in paths if path.is_file()}
     if not files and (folder / "tokenizer.json").is_file():
         files = _files_of_tokenizer_json(folder / "tokenizer.json")
     vocabulary = vocabulary_from_files(files, str(source))
-    if (folder / MANIFEST_NAME).is_file() and Manifest.read(folder).vocabulary_hash not in (None, vocabulary.hash):
+    if not (own / MANIFEST_NAME).is_file():
+        return vocabulary
+    if Manifest.read(own).vocabulary_hash not in (None, vocabulary.hash):
         raise PrinceError(
             f"{source}: the vocabulary files are not the ones that this folder was made with. "
             "Restore them, or make the folder again."
+        )
+    if (own / _DICTIONARY).is_file() and (own / _DICTIONARY).read_bytes().split() != vocabulary.listing.split():
+        raise PrinceError(
+            f"{own / _DICTIONARY}: does not fit this folder's vocabulary. Restore it, or make the folder again."
         )
     return vocabulary
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import ctranslate2
 
-from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, respelled_tokens
+from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, check_vocabulary_map, respelled_tokens
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.plans import split_plan
-from prince_fairseq.store.manifest import Manifest
+from prince_fairseq.store.manifest import Manifest, kind_of
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK, load_vocabulary
 
 _BATCH_SIZE = {"cpu": 16, "cuda": 128}
@@ -31,6 +31,10 @@ class Engine:
     def __init__(
         self, folder: Path, *, beam: int | None, precision: str, shortlist: bool, threads: int | None, device: str
     ) -> None:
+        if kind_of(folder) == "adapter":
+            from prince_fairseq.checkpoint.adapter import merged_folder
+
+            folder = merged_folder(folder, precision)
         manifest = Manifest.read(folder, "exported", "model")
         settings = manifest.settings
         if manifest.kind == "model" or ("generation" in settings and "training_pairs" not in manifest.counts):
@@ -53,6 +57,8 @@ class Engine:
         if kept and not model.is_dir():
             raise PrinceError(f"{model}: no such folder. Give --precision {kept[0]}, or export the model again.")
         self._shortlist = shortlist and (model / VOCABULARY_MAP).is_file()
+        if self._shortlist:
+            check_vocabulary_map(model / VOCABULARY_MAP, self._vocabulary)
         self._batch_size = _BATCH_SIZE[device]
         # A replica on each core is faster than all cores on each batch. The replicas share their weights.
         self.replicas = (threads or _available_cores()) if device == "cpu" else 1
@@ -75,7 +81,10 @@ class Engine:
 
     def candidates(self, graphs: Sequence[Sequence[Triple]]) -> list[list[str]]:
         """For each graph that `fits`, the beam's texts, best first. A text that never ended is left out."""
-        sources = [self.input_format.source(triples) for triples in graphs]
+        return self.decode([self.input_format.source(triples) for triples in graphs])
+
+    def decode(self, sources: Sequence[str]) -> list[list[str]]:
+        """As `candidates`, for inputs in the model's own format."""
         rows = self._vocabulary.encode_batch(sources)
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         size = min(self._batch_size, math.ceil(len(rows) / self.replicas)) or 1

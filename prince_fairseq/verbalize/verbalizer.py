@@ -12,6 +12,7 @@ from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import read_templates, shipped_templates
+from prince_fairseq.store.manifest import model_of
 from prince_fairseq.verbalize.guard import METHODS, Passage, Writer, template_passages
 from prince_fairseq.verbalize.splitting import Graph
 from prince_fairseq.verbalize.verbatim import with_names_as_typed
@@ -93,7 +94,7 @@ class Verbalizer:
         if model is not None:
             from prince_fairseq.verbalize.engine import Engine
 
-            folder = Path(model)
+            folder = model_of(Path(model))
             engine = Engine(folder, beam=beam, precision=precision, shortlist=shortlist, threads=threads, device=device)
             self._templates |= {**engine.input_format.templates, **own_templates}
             self._wordings = Wordings.read(folder)

@@ -144,7 +144,7 @@ def test_fairseq_generate_fills_the_masks_as_transformers_would(sample_corpus, p
         assert lines("S", greedy)[index][0].count("<mask>") == source.count(vocabulary.mask_id)
     narrow, broad = (sum(float(score) for score, _ in lines("H", output).values()) for output in (greedy, wide))
     assert broad >= narrow - 1e-4
-    assert "--sampling" in message(fairseq("generate", sample_corpus, *flags, "--sampling", status=2))
+    assert "--prefix-size" in message(fairseq("generate", sample_corpus, *flags, "--prefix-size", 1, status=2))
 
 
 def test_an_exported_pre_trained_model_is_a_bart_that_cannot_verbalize(build, sample_corpus, pretrained):

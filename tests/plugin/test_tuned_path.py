@@ -43,7 +43,9 @@ def one_step(build, task, data, *flags, device="cpu", dtype=torch.float32, scale
     sample = apply_to_sample(lambda tensor: tensor.to(device), task.dataset("train").collater(range(24)))
     loss, size, log = criterion(model.to(device, dtype), sample)
     (loss * scale).backward()
-    gradients = {name: weight.grad.float() / size / scale for name, weight in model.named_parameters()}
+    gradients = {
+        name: weight.grad.float() / size / scale for name, weight in model.named_parameters() if weight.requires_grad
+    }
     return {name: float(value) / size for name, value in log.items()}, gradients
 
 
@@ -54,6 +56,7 @@ def one_step(build, task, data, *flags, device="cpu", dtype=torch.float32, scale
         ("denoising", "sample_corpus", []),
         ("denoising", "sample_corpus", ["--fragments", "multi", "--checkpoint-activations"]),
         ("data_to_text", "sample_pairs", []),
+        ("data_to_text", "sample_pairs", ["--adapter-rank", 3]),
         ("data_to_text", "two_decoder_pairs", ["--activation-fn", "relu"]),
     ],
 )
@@ -99,6 +102,26 @@ def test_other_layers_than_barts_fall_back_to_the_plain_path(build, sample_pairs
     assert build("data_to_text", sample_pairs)[1].is_tuned
     assert not build("data_to_text", sample_pairs, "--encoder-normalize-before")[1].is_tuned
     assert "--encoder-normalize-before" in caplog.text
+
+
+@pytest.mark.parametrize("part", ["encoder.layers.1", "decoder.layers.0.self_attn.k_proj", "decoder.output_projection"])
+@pytest.mark.parametrize("is_hook", [True, False])
+def test_hooks_and_replaced_layers_are_called(build, sample_pairs, caplog, part, is_hook):
+    task, model, criterion = build("data_to_text", sample_pairs)
+    module, calls = model.get_submodule(part), []
+
+    class Counting(type(module)):
+        def forward(self, *args, **kwargs):
+            calls.append(part)
+            return super().forward(*args, **kwargs)
+
+    if is_hook:
+        module.register_forward_hook(lambda *_: calls.append(part))
+    else:
+        module.__class__ = Counting
+    task.load_dataset("train", epoch=1)
+    criterion(model, task.dataset("train").collater(range(2)))
+    assert calls == [part] and part in caplog.text
 
 
 def test_whole_runs_agree_and_resume_on_either_path(sample_pairs, tmp_path):

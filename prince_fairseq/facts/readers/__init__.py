@@ -7,7 +7,7 @@ A format is a module with two functions: `claims(source)` says whether a file is
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,7 @@ from prince_fairseq.facts.readers.benchmarks import (
     wikibio,
 )
 from prince_fairseq.facts.readers.benchmarks.published import Published, published_for
+from prince_fairseq.facts.readers.custom import LineFormat
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
 from prince_fairseq.facts.readers.own.formats import OWN_FORMATS, OwnFormat, likeliest_format
 from prince_fairseq.facts.readers.reading import Reading, ReadOptions
@@ -31,12 +32,12 @@ from prince_fairseq.facts.readers.sources import STDIN_NAME, Source, find_source
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.store.manifest import MANIFEST_NAME
 
-__all__ = ["Dataset", "ReadOptions", "open_dataset"]
+__all__ = ["Dataset", "ReadOptions", "open_dataset", "register_reader"]
 
 _logger = logging.getLogger(__name__)
 
 # The first format that claims a file reads it.
-_FORMATS: dict[str, ModuleType | OwnFormat] = {
+_FORMATS: dict[str, ModuleType | OwnFormat | LineFormat] = {
     "DART": dart,
     "WebNLG XML": webnlg_xml,
     "WebNLG JSON": webnlg_json,
@@ -46,6 +47,13 @@ _FORMATS: dict[str, ModuleType | OwnFormat] = {
     "E2E or ViGGO": slot_tables,
     **OWN_FORMATS,
 }
+
+
+def register_reader(suffix: str, read: Callable[[Iterator[str]], Iterable[Entry]]) -> None:
+    """Have `read` turn the lines of files whose names end in `suffix` into entries, ahead of our own readers."""
+    suffix, others = f".{suffix.removeprefix('.').lower()}", {**_FORMATS}
+    _FORMATS.clear()
+    _FORMATS.update({suffix: LineFormat(suffix, read)} | {name: one for name, one in others.items() if name != suffix})
 
 
 class Dataset:

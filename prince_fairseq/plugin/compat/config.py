@@ -2,13 +2,15 @@
 
 import argparse
 import copy
+import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fairseq import options
+from fairseq import options, utils
 from fairseq.models.transformer import TransformerConfig
 
+from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.compat.patching import around
 
 
@@ -39,3 +41,22 @@ def keep_bf16_off_tpus() -> None:
         if getattr(flags, "bf16", False) and "--tpu" not in (sys.argv if input_args is None else input_args):
             flags.tpu = False
         return parsed
+
+
+def refuse_interpolation() -> None:
+    """omegaconf takes `${...}` in any value, a path too, for a reference to another setting."""
+
+    @around(options, "parse_args_and_arch")
+    def _(original: Callable[..., Any], parser: Any, input_args: Any = None, *args: Any, **kwargs: Any) -> Any:
+        for argument in sys.argv[1:] if input_args is None else input_args:
+            if "${" in argument:
+                raise PrinceError(f"{argument}: fairseq reads ${{...}} as the name of a setting. Choose another name.")
+        return original(parser, input_args, *args, **kwargs)
+
+
+def keep_paths_with_colons_whole() -> None:
+    """Colons join shards and ensembles, so a folder with one in its name is taken for two."""
+
+    @around(utils, "split_paths")
+    def _(original: Callable[..., list[str]], paths: str, *args: Any, **kwargs: Any) -> list[str]:
+        return [paths] if os.path.exists(paths) else original(paths, *args, **kwargs)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fairseq import checkpoint_utils
+from fairseq import checkpoint_utils, utils
+from fairseq.hub_utils import GeneratorHubInterface
+from fairseq.tasks.denoising import DenoisingTask
 from fairseq.trainer import Trainer
 
 from prince_fairseq.checkpoint.reading import allow_plain_values, explained_load_errors, read_checkpoint
@@ -12,6 +14,8 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.compat.patching import around
 from prince_fairseq.plugin.model import PrinceModel
 from prince_fairseq.plugin.task import PrinceTask
+from prince_fairseq.store.manifest import kind_of
+from prince_fairseq.store.vocabulary import load_vocabulary
 
 
 def load_safely() -> None:
@@ -72,3 +76,26 @@ def _check_fit(trainer: Any, path: Path, *, is_warm_start: bool) -> None:
         trainer.task.check_checkpoint(state, path, is_warm_start=is_warm_start)
     if isinstance(trainer.get_model(), PrinceModel):
         trainer.get_model().check_checkpoint(state, path)
+
+
+def check_folder_for_stock_denoising() -> None:
+    """fairseq's `denoising` task believes whatever `dict.txt` it finds."""
+
+    @around(DenoisingTask, "__init__")
+    def _(original: Callable[..., None], self: Any, cfg: Any, *args: Any, **kwargs: Any) -> None:
+        for folder in filter(kind_of, utils.split_paths(cfg.data)):
+            load_vocabulary(folder)
+        original(self, cfg, *args, **kwargs)
+
+
+def refuse_hub_interface() -> None:
+    """`BARTModel.from_pretrained` would encode with GPT-2's files, and knows nothing of input formats."""
+
+    @around(GeneratorHubInterface, "__init__")
+    def _(original: Callable[..., None], self: Any, cfg: Any, task: Any, *args: Any, **kwargs: Any) -> None:
+        if isinstance(task, PrinceTask):
+            raise PrinceError(
+                "from_pretrained knows neither this checkpoint's vocabulary nor its input format. Run `prince export "
+                "CHECKPOINT --out DIR`, and call prince_fairseq.Verbalizer(DIR).verbalize(facts)."
+            )
+        original(self, cfg, task, *args, **kwargs)

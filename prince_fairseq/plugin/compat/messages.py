@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -51,6 +52,21 @@ def stop_on_non_finite_loss() -> None:
                 "--fp16: the loss or its gradient is not finite, even at the smallest loss scale. Earlier checkpoints "
                 "are intact. Lower --lr, or use --bf16."
             ) from error
+
+
+def log_what_a_person_reads() -> None:
+    """The commands open with their whole configuration and model, and the PyPI rebuilds log at the debug level.
+
+    LOGLEVEL=DEBUG brings all that back.
+    """
+    level = os.environ.get("LOGLEVEL", "INFO").upper()
+    if level == "DEBUG":
+        return
+    if logging.getLogger().level == logging.DEBUG:
+        logging.getLogger().setLevel(level)
+    logging.getLogger("fairseq.tasks.fairseq_task").setLevel(logging.WARNING)
+    for command in ("train", "generate", "interactive", "validate"):
+        logging.getLogger(f"fairseq_cli.{command}").addFilter(lambda record: isinstance(record.msg, str))
 
 
 def hide_dependency_warnings() -> None:

@@ -1,6 +1,7 @@
 """Replacing a function of fairseq's with one that can still call it."""
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -18,3 +19,9 @@ def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
         setattr(owner, name, patched)
 
     return replace
+
+
+def training_command() -> Any:
+    """The module of fairseq-train, if that is what runs."""
+    module = sys.modules.get("fairseq_cli.train", sys.modules["__main__"])
+    return module if hasattr(module, "validate_and_save") else None

@@ -1,7 +1,6 @@
 """Repairs to resuming a run."""
 
 import logging
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,14 @@ from omegaconf import OmegaConf
 
 from prince_fairseq.checkpoint.reading import read_checkpoint
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.plugin.compat.patching import around
+from prince_fairseq.plugin.compat.patching import around, training_command
+from prince_fairseq.plugin.task import PrinceTask
 
 logger = logging.getLogger(__name__)
 
 _SAME_RUN = {
     "task": ("_name", "decoder_noise", "fragments", "mask_ratio"),
+    "model": ("adapter_rank",),
     "criterion": ("_name",),
     "optimizer": ("_name",),
     "common": ("bf16", "fp16", "amp"),
@@ -34,11 +35,14 @@ def refuse_another_runs_state() -> None:
     def _(
         original: Callable[..., Any], self: Any, filename: str, reset_optimizer: bool = False, *args: Any, **kw: Any
     ) -> Any:
-        stored = {} if reset_optimizer or not Path(filename).is_file() else read_checkpoint(Path(filename)).get("cfg")
+        state = {} if reset_optimizer or not Path(filename).is_file() else read_checkpoint(Path(filename))
+        stored = state.get("cfg")
         if not stored or "dataset" not in stored:  # An imported model has no run behind it.
             return original(self, filename, reset_optimizer, *args, **kw)
         current: Any = OmegaConf.to_container(self.cfg, resolve=True, enum_to_str=True)
         _check_same_run(stored, current, filename)
+        if isinstance(self.task, PrinceTask):
+            self.task.check_same_data(state.get("task_state", {}), Path(filename))
         extra_state = original(self, filename, reset_optimizer, *args, **kw)
         _move_place(extra_state["train_iterator"], stored, current)
         return extra_state
@@ -72,8 +76,8 @@ def _move_place(place: dict[str, Any], stored: dict[str, Any], current: dict[str
 
 def _patience_state() -> dict[str, Any]:
     """fairseq keeps it in the attributes of a function."""
-    module = sys.modules.get("fairseq_cli.train", sys.modules["__main__"])
-    return vars(module.should_stop_early) if hasattr(module, "should_stop_early") else {}
+    command = training_command()
+    return vars(command.should_stop_early) if command else {}
 
 
 def keep_finished_runs_finished() -> None:

@@ -62,24 +62,26 @@ class _Chunk:
         all_nll = len(embedding) * log_total - torch.stack(totals).sum(dim=0)
         self.loss = (self._on_target * self.nll + self._spread * all_nll).sum()
 
-    def add_gradients(self, to_features: Tensor, to_embedding: Tensor, scale: Tensor | None) -> None:
+    def add_gradients(self, to_features: Tensor, to_embedding: Tensor | None, scale: Tensor | None) -> None:
         total = torch.zeros_like(to_features, dtype=self.nll.dtype)
-        blocks = zip(self._embedding.split(self._block), to_embedding.split(self._block), strict=True)
-        for index, (symbols, to_symbols) in enumerate(blocks):
+        for index, symbols in enumerate(self._embedding.split(self._block)):
             gradient = self._exponentials.pop(0).mul_(self._to_probability[:, index, None]).sub_(self._spread)
             in_block = (self._target // self._block).eq(index).to(gradient.dtype)
             columns = (self._target % self._block).clamp(max=len(symbols) - 1)
             gradient.scatter_add_(1, columns[:, None], -self._on_target * in_block[:, None])
             gradient = (gradient if scale is None else gradient.mul_(scale)).to(symbols.dtype)
             total += product(gradient, symbols.t())
-            to_symbols += product(gradient.t(), self._features.t())
+            if to_embedding is not None:
+                to_embedding[index * self._block :][: self._block].add_(product(gradient.t(), self._features.t()))
         to_features.copy_(total)
 
 
 def _run_chunks(
     features: Tensor, embedding: Tensor, target: Tensor, smoothing: float, differentiate: bool, scale: Tensor | None
-) -> tuple[Scores, list[Tensor]]:
-    gradients = [torch.empty_like(features), large_zeros_like(embedding)] if differentiate else []
+) -> tuple[Scores, list[Any]]:
+    gradients: list[Any] = []
+    if differentiate:  # Under an adapter, the embedding is frozen.
+        gradients = [torch.empty_like(features), large_zeros_like(embedding) if embedding.requires_grad else None]
     size = math.ceil(len(features) / math.ceil(len(features) / CHUNK_TOKENS))
     parts = []
     for start in range(0, len(features), size):
@@ -113,7 +115,7 @@ class _OutputLoss(torch.autograd.Function):
             features, embedding, target = ctx.saved_tensors
             gradients = _run_chunks(features, embedding, target, ctx.smoothing, True, scale)[1]
         elif not scale.is_cpu or scale != 1:
-            gradients = [gradient.mul_(scale) for gradient in gradients]
+            gradients = [None if gradient is None else gradient.mul_(scale) for gradient in gradients]
         return *gradients, None, None, None
 
 

@@ -1,0 +1,138 @@
+"""An adapter folder: low-rank weights, and all else that makes a model of them and their base. Needs no torch.
+
+adapter.safetensors   `LAYER.lora_a` and `LAYER.lora_b`, under transformers' names
+manifest.json         an exported model's settings; `base_model`, `base_hash`, `rank`, and transformers' `config`
+wordings.json, README.md
+"""
+
+import hashlib
+import logging
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from prince_fairseq.check.wordings import WORDINGS_NAME, Wordings
+from prince_fairseq.checkpoint.exported import WEIGHTS_NAME, Bart, write_engines
+from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
+from prince_fairseq.checkpoint.model_card import model_card
+from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.atomic import lock_folder, new_folder
+from prince_fairseq.store.hub import adapter_base, local_folder
+from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
+from prince_fairseq.store.vocabulary import load_vocabulary
+
+ADAPTER_NAME = "adapter.safetensors"
+_OWN_SETTINGS = ("base_model", "base_hash", "rank", "config")
+_EMBEDDINGS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
+
+_logger = logging.getLogger(__name__)
+
+
+def _hash(*paths: Path) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as stream:
+            while block := stream.read(2**22):
+                digest.update(block)
+    return digest.hexdigest()
+
+
+def _weights_file(base: str) -> Path:
+    path = local_folder(base, [WEIGHTS_NAME]) / WEIGHTS_NAME
+    if not path.is_file():
+        raise PrinceError(f"{base}: has no {WEIGHTS_NAME}, so it is no adapter's base model. Restore that file.")
+    return path
+
+
+def _arrays(path: Path) -> dict[str, Any]:
+    try:
+        return {name: array.astype("float32", copy=False) for name, array in load_file(path).items()}
+    except (SafetensorError, OSError, TypeError) as error:
+        raise PrinceError(f"{path}: missing or damaged ({error}). Copy or make it again.") from error
+
+
+def write_adapter(out: Path, bart: Bart, base: str, *, beside: Path) -> None:
+    """`bart` was trained with `--adapter-rank` from `base`: a hub id, or a folder with `model.safetensors`.
+
+    A base in the folder `beside`, where the adapter will lie, is named so that the two can move together.
+    """
+    name = base
+    if Path(base).is_dir():
+        folder = Path(base).resolve()
+        name = f"../{folder.name}" if folder.parent == beside.resolve() else str(folder)
+    weights = adapter_part(bart.weights)
+    own = {"base_model": name, "base_hash": _hash(_weights_file(base)), "rank": rank_of(weights), "config": bart.config}
+    manifest = replace(bart.manifest, kind="adapter", settings={**bart.manifest.settings, **own})
+    with new_folder(out) as folder:
+        bart.wordings.write(folder)
+        save_file(weights, folder / ADAPTER_NAME)
+        shutil.copymode(folder / WORDINGS_NAME, folder / ADAPTER_NAME)  # safetensors ignores the umask.
+        (folder / "README.md").write_text(model_card(manifest, bart.config), encoding="utf-8")
+        manifest.write(folder)
+
+
+def checked_base(folder: Path) -> Path:
+    """The weights' file of an adapter's base model, if it is still the one that the adapter was trained on."""
+    base = adapter_base(folder)
+    path = _weights_file(base)
+    if _hash(path) != Manifest.read(folder, "adapter").settings.get("base_hash"):
+        raise PrinceError(
+            f"{folder}: its base model {base} differs from the one that it was trained on (the hash of {WEIGHTS_NAME} "
+            f"has changed). Give that one as base_model in its {MANIFEST_NAME}, or train the adapter again."
+        )
+    return path
+
+
+def read_adapter(folder: Path) -> Bart:
+    """The base model's weights with the adapter's beside them."""
+    manifest, base = Manifest.read(folder, "adapter"), _arrays(checked_base(folder))
+    vocabulary, own = load_vocabulary(folder), _arrays(folder / ADAPTER_NAME)
+    base = {name.removeprefix("model."): weight for name, weight in base.items()}
+    embedding = next(base[name] for name in _EMBEDDINGS if name in base)[: len(vocabulary)]
+    layers = {
+        f"model.{name}": weight
+        for name, weight in base.items()
+        if name.startswith(("encoder.", "decoder.")) and name not in _EMBEDDINGS and not name.endswith(".version")
+    }
+    config = manifest.settings.get("config")
+    if not own or not isinstance(config, dict) or not all(_fits(name, own, layers) for name in own):
+        raise PrinceError(f"{folder}: its weights or its manifest do not fit its base model. Copy or make it again.")
+    weights = {"model.shared.weight": embedding, **layers, "final_logits_bias": 0 * embedding[None, :, 0], **own}
+    settings = {name: value for name, value in manifest.settings.items() if name not in _OWN_SETTINGS}
+    return Bart(
+        weights, config, vocabulary, Wordings.read(folder), replace(manifest, kind="exported", settings=settings)
+    )
+
+
+def _fits(name: str, own: dict[str, Any], layers: dict[str, Any]) -> bool:
+    layer = name.rpartition(".")[0]
+    down, up, weight = own.get(f"{layer}.lora_a"), own.get(f"{layer}.lora_b"), layers.get(f"{layer}.weight")
+    if down is None or up is None or weight is None:
+        return False
+    return (up.shape, down.shape) == ((len(weight), len(down)), (len(down), weight.shape[-1]))
+
+
+def merged_folder(folder: Path, precision: str) -> Path:
+    """What `prince verbalize` runs for an adapter. It is made once, and kept in the user's cache."""
+    files = (folder / name for name in (MANIFEST_NAME, ADAPTER_NAME, WORDINGS_NAME))
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "prince-fairseq", "merged")
+    merged = cache / f"{_hash(*filter(Path.is_file, files))[:24]}-{precision}"
+    if not (merged / MANIFEST_NAME).is_file():
+        try:
+            cache.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise PrinceError(
+                f"{cache}: cannot be created ({error.strerror}). Set XDG_CACHE_HOME, or `prince export` the adapter."
+            ) from error
+        with lock_folder(cache, wait=True):
+            if not (merged / MANIFEST_NAME).is_file():  # Another process may just have made it.
+                bart = read_adapter(folder)
+                _logger.info("%s: merging it with its base model, once, into %s", folder, merged)
+                with new_folder(merged) as scratch:
+                    write_engines(scratch, bart, [precision])
+    return merged

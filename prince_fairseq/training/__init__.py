@@ -1,0 +1,1 @@
+"""From data to a model: recipes, launching fairseq, and its progress."""

@@ -1,0 +1,99 @@
+"""The model that a run starts from: a hub id, or anything that we import, train or export."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from prince_fairseq.checkpoint.adapter import checked_base
+from prince_fairseq.checkpoint.export import checkpoint_in, export_model
+from prince_fairseq.checkpoint.exported import WEIGHTS_NAME
+from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.files import read_json
+from prince_fairseq.store.hub import adapter_base, local_folder
+from prince_fairseq.store.manifest import Manifest, kind_of, model_of
+from prince_fairseq.store.vocabulary import Vocabulary, load_vocabulary
+
+DEFAULT_START = "facebook/bart-base"
+
+_logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Start:
+    name: str  # A hub id, or a path.
+    checkpoint: Path | None  # If fairseq can take it as it is.
+
+    @classmethod
+    def of(cls, name: str, adapter: int | None) -> "Start":
+        path = model_of(name)
+        if kind_of(path) == "adapter":
+            checked_base(path)
+            if adapter not in (None, rank := Manifest.read(path).settings.get("rank")):
+                raise PrinceError(f"--adapter {adapter}: {name} has rank {rank}. Give that, or leave the option out.")
+        is_fairseqs_own = (path / "model.pt").is_file() and not kind_of(path)
+        return cls(str(path) if path.exists() else name, None if is_fairseqs_own else checkpoint_in(path))
+
+    def vocabulary(self) -> Vocabulary:
+        if self.checkpoint and kind_of(self.name) in (None, "run"):
+            from prince_fairseq.checkpoint.reading import read_checkpoint, vocabulary_of
+
+            return vocabulary_of(read_checkpoint(self.checkpoint), self.checkpoint)
+        lacks_own = (Path(self.name) / "model.pt").is_file() and not kind_of(self.name)
+        return load_vocabulary(DEFAULT_START if lacks_own else self.name)
+
+    def input_format(self) -> dict[str, Any] | None:
+        """That of an exported model or an adapter, if it is fine-tuned."""
+        return Manifest.read(Path(self.name)).settings.get("input_format") if kind_of(self.name) else None
+
+    def shape_flags(self) -> list[str]:
+        """Found without fetching any weights."""
+        from prince_fairseq.checkpoint.keys import SHAPE_FIELDS
+        from prince_fairseq.checkpoint.reading import model_flags, read_checkpoint
+        from prince_fairseq.checkpoint.shapes import shape_flags
+
+        if checkpoint := checkpoint_in(Path(self.name)):
+            shape = model_flags(read_checkpoint(checkpoint))
+        else:
+            path = local_folder(self._base() or self.name, ["config.json"]) / "config.json"
+            config = read_json(path) if path.is_file() else None
+            if not isinstance(config, dict) or config.get("model_type") != "bart":
+                raise PrinceError(f"--from {self.name}: is no BART, and holds no checkpoint. Give one that is or does.")
+            shape = {ours: config[theirs] for ours, theirs in SHAPE_FIELDS.items() if theirs in config}
+        return f"--arch {' '.join(shape_flags(shape))}".split()
+
+    def _base(self) -> str | None:
+        return adapter_base(Path(self.name)) if kind_of(self.name) == "adapter" else None
+
+    def weights(self, run: Path) -> Path:
+        """Where fairseq finds them, after `fetch`."""
+        return self.checkpoint or run / "start" / "model.pt"
+
+    def fetch(self, run: Path) -> None:
+        if not self.weights(run).is_file():
+            from prince_fairseq.checkpoint.import_bart import import_bart
+
+            _logger.info("Importing %s into %s", self.name, run / "start")
+            import_bart(self.name, run / "start")
+
+    def adapter_base(self, run: Path) -> str:
+        """These weights in transformers' layout, in which an adapter can be merged with them without torch."""
+        if base := self._base():
+            return base
+        if not self.checkpoint and (local_folder(self.name, [WEIGHTS_NAME]) / WEIGHTS_NAME).is_file():
+            return self.name
+        if kind_of(self.name) == "model" and (source := _hub_source(Path(self.name))):
+            return source
+        if not kind_of(run / "base"):
+            self.fetch(run)
+            export_model(self.weights(run), run / "base")
+        return str(run / "base")
+
+
+def _hub_source(imported: Path) -> str | None:
+    source = Manifest.read(imported).settings.get("source", "")
+    try:
+        is_on_hub = not Path(source).exists() and (local_folder(source, [WEIGHTS_NAME]) / WEIGHTS_NAME).is_file()
+    except PrinceError:
+        return None
+    return source if is_on_hub else None
