@@ -28,7 +28,7 @@ from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import BOS, EOS, load_vocabulary
 
 PACKAGE = Path(prince_fairseq.__path__[0])
-BATCH, MAX_TOKENS = 16, 2048
+BATCH, MAX_TOKENS, THREADS = 16, 2048, torch.get_num_threads()
 TRAINING = (
     "--optimizer adam --adam-betas (0.9,0.98) --lr 1e-5 --weight-decay 0.01 --clip-norm 0.1 --dropout 0.1 "
     "--max-epoch 2 --disable-validation --no-save --log-interval 1"
@@ -42,11 +42,14 @@ class Run(NamedTuple):
     log: str
 
 
-def run(name: str, command: Sequence[Any]) -> Run:
+def run(name: str, command: Sequence[Any], threads: int | None = THREADS) -> Run:
+    """With `threads` None, the command chooses them."""
     print(f"running {name}", file=sys.stderr)
     # Stock fairseq cannot read any checkpoint otherwise. These are ones that this script has just written.
     unrestricted = {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"} if "stock" in name else {}
-    settings = {**os.environ, "PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": str(torch.get_num_threads()), **unrestricted}
+    settings = {**os.environ, "PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": str(threads), **unrestricted}
+    if threads is None:
+        del settings["OMP_NUM_THREADS"]
     started = began = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)), env=settings, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
@@ -184,6 +187,32 @@ def fine_tuning(work: Path, updates: int) -> dict[str, Any]:
     }
 
 
+def shared_cores(work: Path, updates: int) -> dict[str, Any]:
+    """Fine-tuning with the default threads against a fixed number, alone and beside a process that never rests."""
+    batches = batches_like_a_full_epoch(work / "pairs", updates)
+    write_pairs(work / "first", batches[0], work / "pairs")
+    count = len(write_pairs(work / "rest", [example for batch in batches for example in batch], work / "pairs"))
+    flags = f"{TRAINING} --batch-size {BATCH} --task prince_data_to_text --arch prince_base"
+    more = ("--criterion", "prince_cross_entropy", "--save-dir", work / "unused")
+    start = ("--finetune-from-model", work / "bart" / "model.pt")
+    command = fairseq("train", f"{work / 'first'}:{work / 'rest'}", flags, *more, *start, ours=True)
+
+    def rates(place: str, **choices: int | None) -> dict[str, float]:
+        return {name: count / run(f"{name} {place}", command, threads).seconds for name, threads in choices.items()}
+
+    alone = rates("alone", default=None, all_threads=THREADS)
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            beside = rates("beside a busy process", default=None, one_thread=1, all_threads=THREADS)
+        finally:
+            busy.kill()
+    return {
+        "default_vs_all_threads_alone": alone["default"] / alone["all_threads"],
+        "default_vs_one_thread_shared": beside["default"] / beside["one_thread"],
+        "shared_cores_examples_per_second": {"alone": alone, "beside_a_busy_process": beside},
+    }
+
+
 def write_sentences(folder: Path, chosen: Sequence[int], whole: Path, copies: int = 1) -> None:
     folder.mkdir()
     vocabulary = load_vocabulary(whole)
@@ -214,6 +243,9 @@ def pretraining(work: Path, updates: int) -> dict[str, Any]:
     )
     runs = {
         "ours": run("our pre-training", fairseq("train", data, ours, *paths, ours=True)),
+        "mass_start": run(
+            "with MASS's start", fairseq("train", data, f"{ours} --decoder-start mass", *paths, ours=True)
+        ),
         "plain_path": run("our plain pre-training", fairseq("train", data, ours, *paths, "--plain-path", ours=True)),
         "fairseq": run("stock denoising", fairseq("train", data, stock, *paths, ours=False)),
     }
@@ -222,6 +254,7 @@ def pretraining(work: Path, updates: int) -> dict[str, Any]:
         "vs_fairseq": runs["fairseq"].seconds / runs["ours"].seconds,
         "from_objective": runs["fairseq"].seconds / runs["plain_path"].seconds,
         "from_code": runs["plain_path"].seconds / runs["ours"].seconds,
+        "vs_mass_start": runs["mass_start"].seconds / runs["ours"].seconds,
         "sentences": len(chosen),
         "sentences_per_second": {name: len(chosen) / each.seconds for name, each in runs.items()},
         "peak_memory_mb": {name: each.peak_mb for name, each in runs.items()},
@@ -280,24 +313,26 @@ def rounded(value: Any) -> Any:
 
 
 def main() -> None:
-    parts = ["fine-tuning", "pretraining", "data", "generation"]
+    parts = ["fine-tuning", "pretraining", "data", "generation", "shared-cores"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--updates", type=int, default=8, help="timed in fine-tuning; pre-training times half")
+    parser.add_argument("--updates", type=int, default=8, help="timed in fine-tuning; the other parts time half")
     args = parser.parse_args()
     dataset, dumps = real_data("webnlg_v2"), real_data("enwiki_xml")
     figures: dict[str, Any] = {"threads": torch.get_num_threads(), "real_data": bool(dataset and dumps)}
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         import_bart("facebook/bart-base", work / "bart")
-        if {"fine-tuning", "generation"} & set(args.only):
+        if {"fine-tuning", "generation", "shared-cores"} & set(args.only):
             prince("prepare", dataset or PACKAGE / "sample/triples", "--vocab", work / "bart", "--out", work / "pairs")
         if {"pretraining", "data"} & set(args.only):
             prince("align", dumps or PACKAGE / "sample/wikipedia.xml", "--out", work / "corpus")
             prince("binarize", work / "corpus", "--vocab", work / "bart", "--out", work / "sentences")
         if "fine-tuning" in args.only:
             figures = {**fine_tuning(work, args.updates), **figures}
+        if "shared-cores" in args.only:
+            figures = {**shared_cores(work, max(1, args.updates // 2)), **figures}
         if "pretraining" in args.only:
             figures["pretraining"] = pretraining(work, max(1, args.updates // 2))
         if "generation" in args.only:
