@@ -5,7 +5,6 @@ manifest.json         an exported model's settings; `base_model`, `base_hash`, `
 wordings.json, README.md
 """
 
-import hashlib
 import logging
 import os
 import shutil
@@ -22,6 +21,7 @@ from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
 from prince_fairseq.checkpoint.model_card import model_card
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import lock_folder, new_folder
+from prince_fairseq.store.files import files_hash
 from prince_fairseq.store.hub import adapter_base, local_folder
 from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 from prince_fairseq.store.vocabulary import load_vocabulary
@@ -31,15 +31,6 @@ _OWN_SETTINGS = ("base_model", "base_hash", "rank", "config")
 _EMBEDDINGS = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 
 _logger = logging.getLogger(__name__)
-
-
-def _hash(*paths: Path) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as stream:
-            while block := stream.read(2**22):
-                digest.update(block)
-    return digest.hexdigest()
 
 
 def _weights_file(base: str) -> Path:
@@ -66,7 +57,12 @@ def write_adapter(out: Path, bart: Bart, base: str, *, beside: Path) -> None:
         folder = Path(base).resolve()
         name = f"../{folder.name}" if folder.parent == beside.resolve() else str(folder)
     weights = adapter_part(bart.weights)
-    own = {"base_model": name, "base_hash": _hash(_weights_file(base)), "rank": rank_of(weights), "config": bart.config}
+    own = {
+        "base_model": name,
+        "base_hash": files_hash(_weights_file(base)),
+        "rank": rank_of(weights),
+        "config": bart.config,
+    }
     manifest = replace(bart.manifest, kind="adapter", settings={**bart.manifest.settings, **own})
     with new_folder(out) as folder:
         bart.wordings.write(folder)
@@ -80,7 +76,7 @@ def checked_base(folder: Path) -> Path:
     """The weights' file of an adapter's base model, if it is still the one that the adapter was trained on."""
     base = adapter_base(folder)
     path = _weights_file(base)
-    if _hash(path) != Manifest.read(folder, "adapter").settings.get("base_hash"):
+    if files_hash(path) != Manifest.read(folder, "adapter").settings.get("base_hash"):
         raise PrinceError(
             f"{folder}: its base model {base} differs from the one that it was trained on (the hash of {WEIGHTS_NAME} "
             f"has changed). Give that one as base_model in its {MANIFEST_NAME}, or train the adapter again."
@@ -121,7 +117,7 @@ def merged_folder(folder: Path, precision: str) -> Path:
     """What `prince verbalize` runs for an adapter. It is made once, and kept in the user's cache."""
     files = (folder / name for name in (MANIFEST_NAME, ADAPTER_NAME, WORDINGS_NAME))
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "prince-fairseq", "merged")
-    merged = cache / f"{_hash(*filter(Path.is_file, files))[:24]}-{precision}"
+    merged = cache / f"{files_hash(*filter(Path.is_file, files))[:24]}-{precision}"
     if not (merged / MANIFEST_NAME).is_file():
         try:
             cache.mkdir(parents=True, exist_ok=True)

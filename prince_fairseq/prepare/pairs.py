@@ -19,7 +19,7 @@ from itertools import islice
 from pathlib import Path
 
 from prince_fairseq.store.binarized import RowWriter
-from prince_fairseq.store.files import read_json_lines
+from prince_fairseq.store.files import files_hash, read_json_lines
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import BOS, EOS, Vocabulary
 
@@ -71,9 +71,6 @@ def read_examples(folder: Path, split: str) -> Iterator[Example]:
 def pairs_hash(folder: Path) -> str:
     """Equal for two folders that train and validate a model alike."""
     settings = Manifest.read(folder, "pairs").settings
-    digest = hashlib.sha256(json.dumps([settings.get("mix"), settings.get("input_format")], sort_keys=True).encode())
-    for path in sorted(path for split in ("train", "valid") for path in folder.glob(f"{split}.*.bin")):
-        with path.open("rb") as stream:
-            while block := stream.read(2**22):
-                digest.update(block)
-    return digest.hexdigest()[:16]
+    rows = files_hash(*sorted(path for split in ("train", "valid") for path in folder.glob(f"{split}.*.bin")))
+    described = json.dumps([rows, settings.get("mix"), settings.get("input_format")], sort_keys=True)
+    return hashlib.sha256(described.encode()).hexdigest()[:16]

@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import hashlib
 import io
 import json
 import logging
@@ -194,3 +195,13 @@ def json_items(blocks: Iterable[bytes], name: str, prefix: str = "item") -> Iter
         for coroutine in (scout, parser):
             with suppress(ijson.JSONError):
                 coroutine.close()
+
+
+def files_hash(*paths: Path) -> str:
+    """The SHA-256 of the files' bytes, end to end."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as stream:
+            while block := stream.read(2**22):
+                digest.update(block)
+    return digest.hexdigest()

@@ -14,15 +14,16 @@ _LOGGED_UPDATES = 1000
 
 
 def given_flags(flags: Sequence[str]) -> argparse.Namespace:
-    """Those among the user's flags for fairseq that the steps around training must know of."""
+    """Those among the user's flags for fairseq that the steps around training must know of, and the `others`."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--arch", "-a")
     parser.add_argument("--save-dir", type=Path)
     parser.add_argument("--max-update", type=int)
     try:
-        return parser.parse_known_args(flags)[0]
+        given, given.others = parser.parse_known_args(flags)
     except argparse.ArgumentError as error:
         raise PrinceError(f"after --: {error}. Mend that flag.") from error
+    return given
 
 
 def training_flags(recipe: Recipe, machine: Machine, *, is_pretraining: bool, adapter: int | None) -> list[str]:

@@ -17,7 +17,7 @@ from prince_fairseq.prepare.folder import HELD_OUT_FOLDER
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.pairs import read_examples
 from prince_fairseq.store.atomic import new_file
-from prince_fairseq.store.files import read_json
+from prince_fairseq.store.files import files_hash, read_json
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.training.data import Data
 from prince_fairseq.training.recipe import Recipe
@@ -58,7 +58,8 @@ def export(run: RunFolder, checkpoint: Path, base: str | None, scratch: Path) ->
 
 
 def scores(run: RunFolder, data: Data, ready: Path, device: str) -> dict[str, Any] | None:
-    if (run.path / _SCORES).is_file():
+    held_out = files_hash(*ready.glob("test.jsonl"))[:16]  # The run itself depends only on the other splits.
+    if (run.path / _SCORES).is_file() and run.stored.get("scored") == held_out:
         return read_json(run.path / _SCORES)
     if data.is_corpus:
         found = {"split": "valid", "all": run.stored["validation"]} if run.stored.get("validation") else None
@@ -67,6 +68,7 @@ def scores(run: RunFolder, data: Data, ready: Path, device: str) -> dict[str, An
     if found:
         with new_file(run.path / _SCORES) as scratch:
             scratch.write_text(json.dumps(found, indent=2) + "\n", encoding="utf-8")
+        run.record({**run.stored, "scored": held_out})
     return found
 
 

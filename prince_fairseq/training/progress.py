@@ -19,6 +19,7 @@ from prince_fairseq.errors import PrinceError
 
 _RECORD = re.compile(r"\d{4}-\S+ \S+ \| (\w+) \| (\S+) \| (.*)")
 _FIGURE = re.compile(r'(?:valid_)?(\w+)(?:=| |": "?)(-?[\d.]+(?:e[-+]?\d+)?|nan|inf)\b')
+_REACHED = re.compile(r"(?:^Saved checkpoint .* @|^this run ended after) (\d+) updates")
 _LINES_OFF_A_TERMINAL = 10
 _TEXT_WIDTH = 160
 _BAR = "update {n}/{total} |{bar:20}| {remaining} left{postfix}"
@@ -39,9 +40,12 @@ class _Progress:
         self._figures: dict[str, str] = {}
         self._shown_share = 0
         self._texts: list[str] = []
+        self.reached = 0
         self.validation: dict[str, float] = {}
 
     def read(self, level: str, name: str, message: str) -> None:
+        if reached := _REACHED.search(message):
+            self.reached = int(reached[1])
         if name == "train_inner":
             self._step(message)
         elif name == "valid":
@@ -115,8 +119,8 @@ def _environment() -> dict[str, str]:
     return {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1"}
 
 
-def run_training(command: Sequence[str], log: Path, *, updates: int, epochs: int) -> dict[str, float]:
-    """Return the last validation's scores."""
+def run_training(command: Sequence[str], log: Path, *, updates: int, epochs: int) -> tuple[int, dict[str, float]]:
+    """Return the number of updates reached, and the last validation's scores."""
     progress, last_words = _Progress(updates, epochs), deque[str](maxlen=50)
     with (
         log.open("a", encoding="utf-8", buffering=1) as copy,
@@ -151,4 +155,4 @@ def run_training(command: Sequence[str], log: Path, *, updates: int, epochs: int
             raise PrinceError(said[0])
         cause = "it was killed, perhaps for want of memory" if status < 0 else (last_words or ["no message"])[-1]
         raise PrinceError(f"{log}: fairseq-train failed ({cause}). Mend the cause, and run the same command again.")
-    return progress.validation
+    return progress.reached, progress.validation

@@ -24,6 +24,7 @@ _METRICS = ("bleu", "loss", "last")
 class Recipe:
     updates: int = 0
     epochs: int = 0
+    fit_to_epochs: bool = False
     batch: int = 32
     max_batch: int = 32
     lr: float = 3e-5

@@ -16,7 +16,7 @@ from prince_fairseq.facts.readers import Dataset, open_dataset
 from prince_fairseq.prepare.folder import PREPARE_OPTIONS
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.store.atomic import scratch_folder
-from prince_fairseq.store.manifest import kind_of
+from prince_fairseq.store.manifest import kind_of, model_of
 from prince_fairseq.store.vocabulary import load_vocabulary
 from prince_fairseq.training import outcome
 from prince_fairseq.training.command import given_flags, training_flags, whole_command
@@ -88,44 +88,45 @@ def train(
         else:
             stack.enter_context(claimed(out))
             scratch = stack.enter_context(scratch_folder(out, out))
-        folder = RunFolder(out, given.save_dir or out / "training")
-        # On another processor, a resumed run must keep its precision.
-        machine = Machine(
-            device, precision or (folder.stored.get("precision") if folder.has_begun else None), processes
-        )
-        machine = machine.settled()
+        inputs = [Path(one) for one in (start, vocab, data) if isinstance(one, str | os.PathLike)]
+        folder = RunFolder(out, given.save_dir or out / "training", inputs)
+        kept = folder.stored.get("precision") if folder.has_begun else None  # Also on another processor.
+        machine = Machine(device, precision or kept, processes).settled()
         vocabulary = load_vocabulary(os.fspath(vocab)) if vocab else origin.vocabulary() if origin else None
         made = sources.make(scratch, out, vocabulary, *_input_format(prepare or {}, plan, origin, seed))
+        ready = made if scratch not in made.parents else out / ("sentences" if sources.is_corpus else "pairs")
+        _refuse_overwriting(inputs, [out / "model", out / "adapter", *([ready] if made != ready else [])])
+        plan = _fitted(plan, made, sources.is_corpus)
         run: dict[str, Any] = {
             "data": data_hash(made),
-            "from": [origin.name, str(Path(origin.name).resolve())] if origin else ["random weights"],
+            "from": Path(origin.name).name if origin else "random weights",
+            "start": origin.identity() if origin else None,
             "adapter": adapter,
             "precision": machine.precision,
-            "settings": {**asdict(plan), "seed": seed, "flags for fairseq": shlex.join(flags)},
+            "settings": {**asdict(plan), "seed": seed, "flags for fairseq": shlex.join(given.others)},
         }
         folder.check(run, made)
 
-        plan = _fitted(plan, made, sources.is_corpus)
         own = training_flags(plan, machine, is_pretraining=sources.is_corpus, adapter=adapter)
         shape = origin.shape_flags() if origin and not given.arch else []
-        ready = made if scratch not in made.parents else out / ("sentences" if sources.is_corpus else "pairs")
         weights = origin.weights(out) if origin else None
         everything = [*shape, *own, "--seed", str(seed), *flags]
         command = whole_command(machine, ready, weights, folder.save_dir, out / "tensorboard", everything)
         if dry_run:
             return Trained(tuple(command))
 
-        if folder.is_finished(run):
+        is_finished = folder.is_finished(run)
+        folder.record(folder.stored if is_finished else run)
+        if made != ready:
+            folder.put(made, ready.name)
+        if is_finished:
             _logger.info("%s: has finished its training. Raise --updates to go on.", out)
         else:
-            folder.record(run)
-            if made != ready:
-                folder.put(made, ready.name)
             _run_fairseq(folder, command, plan, origin)
         if stop_after == "training":
             return Trained(tuple(command))
         if not (folder.stored.get("exported") and kind_of(out / "model")):
-            base = origin.adapter_base(out) if origin and adapter else None
+            base = origin.adapter_base(out, adapter) if origin and adapter else None
             outcome.export(folder, outcome.chosen_checkpoint(folder.save_dir, plan), base, scratch)
         scores = outcome.scores(folder, sources, ready, str(machine.device)) if stop_after == "score" else None
         return Trained(tuple(command), out / "model", out / "adapter" if adapter else None, scores)
@@ -153,9 +154,12 @@ def _refuse_misfits(data: Data, out: Path, adapter: int | None, prepare: Mapping
     for other, _ in data.mix:
         if isinstance(other, Path) and kind_of(other) != "pairs":
             raise PrinceError(f"--mix {other}: is a corpus. Give facts with texts, or a folder of pairs.")
-    is_remade = data.mix or data.shots is not None
-    if is_remade and isinstance(data.source, Path) and data.source.resolve() == (out / "pairs").resolve():
-        raise PrinceError(f"{data.source}: is where this run would put its own pairs. Choose another --out.")
+
+
+def _refuse_overwriting(inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
+    for path in inputs:
+        if any(model_of(path).resolve().is_relative_to(output.resolve()) for output in outputs):
+            raise PrinceError(f"{path}: lies where this run would write. Choose another --out.")
 
 
 def _origin(start: Place | None, vocab: Place | None, arch: str | None, adapter: int | None) -> Start | None:
@@ -188,7 +192,7 @@ def _input_format(
 
 def _fitted(recipe: Recipe, data: Path, is_corpus: bool) -> Recipe:
     """Where the epochs end the run first, the rate must come down in that time."""
-    if not (recipe.epochs and recipe.updates):
+    if not (recipe.fit_to_epochs and recipe.epochs and recipe.updates):
         return recipe
     an_epoch = math.ceil(epoch_size(data) * (_PADDING if is_corpus else 1) / recipe.batch)
     return replace(recipe, updates=min(recipe.updates, recipe.epochs * an_epoch))
@@ -200,5 +204,5 @@ def _run_fairseq(folder: RunFolder, command: Sequence[str], recipe: Recipe, orig
     folder.save_dir.mkdir(parents=True, exist_ok=True)
     log = folder.save_dir / "train.log"
     _logger.info("+ %s\nIts whole output goes to %s", shlex.join(command), log)
-    validation = run_training(command, log, updates=recipe.updates, epochs=recipe.epochs)
-    folder.record({**folder.stored, "finished": True, "validation": validation})
+    reached, validation = run_training(command, log, updates=recipe.updates, epochs=recipe.epochs)
+    folder.record({**folder.stored, "reached": reached, "validation": validation})

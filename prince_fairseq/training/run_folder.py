@@ -9,7 +9,7 @@ texts.txt, scores.json of the held-out inputs
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,8 @@ from prince_fairseq.store.atomic import lock_folder
 from prince_fairseq.store.manifest import Manifest, kind_of
 from prince_fairseq.training.data import data_hash
 
-_MADE = ("pairs", "sentences", "start", "base", "training", "model", "adapter")
+_FOLDERS = ("pairs", "sentences", "start", "base", "model", "adapter")
+_FILES = ("texts.txt", "scores.json")
 _LIMITS = ("updates", "epochs", "patience")
 _LOCK = ".lock"
 
@@ -47,45 +48,53 @@ def claimed(out: Path) -> Iterator[None]:
 
 
 class RunFolder:
-    def __init__(self, out: Path, save_dir: Path) -> None:
+    def __init__(self, out: Path, save_dir: Path, inputs: Collection[Path] = ()) -> None:
+        """`inputs` may lie in the folder without being its own."""
         self.path, self.save_dir = out, save_dir
         kind = kind_of(out)
         self.stored: dict[str, Any] = Manifest.read(out).settings if kind == "run" else {}
         self.has_begun = (save_dir / "checkpoint_last.pt").is_file()
-        if kind_of(out / "pairs") == "pairs" and not kind:  # A recipe of an earlier release left it.
+        if kind not in (None, "run"):
+            raise PrinceError(f"{out}: is not a folder of `prince train`. Choose another --out.")
+        if self.has_begun and not kind and kind_of(out / "pairs") == "pairs":  # A script of an earlier release left it.
             self.stored = {"data": data_hash(out / "pairs")}
-        found = [name for name in _MADE if (out / name).exists() and out / name != save_dir]
-        if kind not in (None, "run") or (found and not self.stored):
-            held = f"its {found[0]} was not made by" if found else "is not a folder of"
-            raise PrinceError(f"{out}: {held} `prince train`. Choose another --out.")
+        given = {path.resolve() for path in (save_dir, *inputs)}
+        for path in (out / name for name in (*_FOLDERS, *_FILES) if (out / name).exists()):
+            is_ours = kind if path.name in _FILES else self.stored and kind_of(path)
+            if not is_ours and path.resolve() not in given:
+                raise PrinceError(f"{out}: its {path.name} was not made by `prince train`. Choose another --out.")
+
+    @property
+    def _has_outcome(self) -> bool:
+        return self.has_begun or bool(kind_of(self.path / "model"))
 
     def check(self, run: dict[str, Any], data: Path) -> None:
         """Refuse `run` if the folder holds another."""
-        is_anothers = self.stored and not kind_of(self.path)
-        if not (self.has_begun or is_anothers or kind_of(self.path / "model")):
+        if not self._has_outcome:
             return
         then, fix = {**run, **self.stored}, "Choose another --out, or remove this one."
         if then["data"] != run["data"]:
             raise PrinceError(f"{self.path}: holds a run on other data{self._format_changes(data)}. {fix}")
-        if not set(then["from"]) & set(run["from"]):
-            raise PrinceError(f"{self.path}: holds a run from {then['from'][0]}, not {run['from'][0]}. {fix}")
-        if then["adapter"] != run["adapter"]:
-            raise PrinceError(f"{self.path}: holds a run whose --adapter was {then['adapter'] or 'not given'}. {fix}")
+        if then["start"] != run["start"]:
+            raise PrinceError(f"{self.path}: holds a run from other weights ({then['from']} as it was then). {fix}")
+        for name in ("adapter", "precision"):
+            if then[name] != run[name]:
+                raise PrinceError(f"{self.path}: holds a run whose --{name} was {then[name] or 'not given'}. {fix}")
         # An unfinished run may go on at another rate, say. A finished one would hand back its old model.
-        changed = [name for name, value in run["settings"].items() if then["settings"].get(name) != value]
-        if then.get("finished") and changed and not self._goes_further(run):
+        changed = [name for name, value in run["settings"].items() if then["settings"].get(name, value) != value]
+        if changed and self.is_finished(run):
             raise PrinceError(
                 f"{self.path}: holds a finished run whose {changed[0]} was {then['settings'].get(changed[0])!r}, not "
                 f"{run['settings'][changed[0]]!r}. Raise --updates to go on, or choose another --out."
             )
 
-    def _goes_further(self, run: dict[str, Any]) -> bool:
-        then, now = self.stored["settings"], run["settings"]
-        return any(then[name] and not 0 < now[name] <= then[name] for name in _LIMITS)
-
     def is_finished(self, run: dict[str, Any]) -> bool:
-        has_outcome = self.has_begun or bool(kind_of(self.path / "model"))
-        return has_outcome and bool(self.stored.get("finished")) and not self._goes_further(run)
+        """Whether training has ended, and `run` has no limit that would take it further."""
+        if not self._has_outcome or "reached" not in self.stored:
+            return False
+        then, now = self.stored["settings"], run["settings"]
+        is_raised = any(then[name] and not 0 < now[name] <= then[name] for name in _LIMITS)
+        return not is_raised or 0 < now["updates"] <= self.stored["reached"]
 
     def _format_changes(self, data: Path) -> str:
         if kind_of(self.path / "pairs") != "pairs" or kind_of(data) != "pairs":
@@ -95,8 +104,8 @@ class RunFolder:
         return f" (they differ in {', '.join(differing)})" if differing else ""
 
     def record(self, run: dict[str, Any]) -> None:
-        if not self.has_begun and not run.get("finished"):  # What an attempt from another model left.
-            for name in ("start", "base") if self.stored.get("from", run["from"]) != run["from"] else ():
+        if self.stored.get("start", run["start"]) != run["start"]:  # What an attempt from another model left.
+            for name in ("start", "base"):
                 shutil.rmtree(self.path / name, ignore_errors=True)
         Manifest("run", run).write(self.path)
         self.stored = run

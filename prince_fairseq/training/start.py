@@ -1,20 +1,23 @@
 """The model that a run starts from: a hub id, or anything that we import, train or export."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from prince_fairseq.checkpoint.adapter import checked_base
-from prince_fairseq.checkpoint.export import checkpoint_in, export_model
-from prince_fairseq.checkpoint.exported import WEIGHTS_NAME
+from prince_fairseq.checkpoint.export import checkpoint_in
+from prince_fairseq.checkpoint.exported import WEIGHTS_NAME, write_exported
+from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.store.files import read_json
+from prince_fairseq.store.atomic import new_folder
+from prince_fairseq.store.files import files_hash, read_json
 from prince_fairseq.store.hub import adapter_base, local_folder
 from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 from prince_fairseq.store.vocabulary import Vocabulary, load_vocabulary
 
 DEFAULT_START = "facebook/bart-base"
+_WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "model.pt")
 
 _logger = logging.getLogger(__name__)
 
@@ -33,6 +36,14 @@ class Start:
                 raise PrinceError(f"--adapter {adapter}: {name} has rank {rank}. Give that, or leave the option out.")
         is_fairseqs_own = (path / "model.pt").is_file() and not kind_of(path)
         return cls(str(path) if path.exists() else name, None if is_fairseqs_own else checkpoint_in(path))
+
+    def identity(self) -> str:
+        """Local weights may be moved, or trained further under the same name, so they go by their content."""
+        folder = Path(self.name)
+        files = (
+            [self.checkpoint] if self.checkpoint else [path for kind in _WEIGHTS for path in sorted(folder.glob(kind))]
+        )
+        return files_hash(*files)[:16] if files else self.name
 
     def vocabulary(self) -> Vocabulary:
         if self.checkpoint and kind_of(self.name) in (None, "run"):
@@ -76,7 +87,7 @@ class Start:
             _logger.info("Importing %s into %s", self.name, run / "start")
             import_bart(self.name, run / "start")
 
-    def adapter_base(self, run: Path) -> str:
+    def adapter_base(self, run: Path, rank: int) -> str:
         """These weights in transformers' layout, in which an adapter can be merged with them without torch."""
         if base := self._base():
             return base
@@ -85,8 +96,17 @@ class Start:
         if kind_of(self.name) == "model" and (source := _hub_source(Path(self.name))):
             return source
         if not kind_of(run / "base"):
+            from prince_fairseq.checkpoint.to_bart import read_bart
+
             self.fetch(run)
-            export_model(self.weights(run), run / "base")
+            bart = read_bart(self.weights(run))
+            # The run has gone on with an adapter of this rank, and has begun with any other merged.
+            taken_over = adapter_part(bart.weights) if rank_of(bart.weights) == rank else {}
+            weights = {name: weight for name, weight in bart.weights.items() if name not in taken_over}
+            counts = {name: bart.manifest.counts[name] for name in ("parameters", "updates")}
+            plain = replace(bart.manifest, settings={"generation": bart.manifest.settings["generation"]}, counts=counts)
+            with new_folder(run / "base") as folder:
+                write_exported(folder, replace(bart, weights=weights, manifest=plain))
         return str(run / "base")
 
 

@@ -64,10 +64,14 @@ def test_an_adapter_is_the_model_of_its_run_wherever_a_model_is_taken(train, bas
 
 
 def test_a_run_from_a_checkpoint_keeps_the_base_that_its_adapter_needs(train, sample_model):
-    train("lakes.jsonl", "run", start=sample_model, adapter=1, stop_after="export")
+    train("lakes.jsonl", "run", start=sample_model, adapter=1, settings=LEARNING, stop_after="export")
     Path("run").rename("moved")
     assert json.loads(Path("moved/adapter/manifest.json").read_text())["settings"]["base_model"] == "../base"
     assert texts("moved/adapter") == texts("moved/model")
+    for rank in (1, 2):  # The first goes on with the checkpoint's adapter, and the second starts from it merged.
+        start, still = "moved/training/checkpoint_last.pt", {**LEARNING, "adapter_lr": 0}
+        later = train("boats.jsonl", f"rank-{rank}", start=start, adapter=rank, settings=still, stop_after="export")
+        torch.testing.assert_close(*(load_file(Path(one, "model.safetensors")) for one in (later.model, "moved/model")))
     Path("moved/adapter/adapter.safetensors").write_bytes(b"cut")
     with pytest.raises(PrinceError, match="damaged"):
         texts("moved/adapter")

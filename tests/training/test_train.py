@@ -1,9 +1,11 @@
 """`prince train`, from the command line and from Python."""
 
+import functools
 import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -56,6 +58,8 @@ def test_a_folder_keeps_to_its_run(train, base, sample_model):
         "differ in order": {"prepare": {"order": "tree"}},
         "holds a run from": {"start": sample_model},
         "--adapter was not given": {"adapter": 2},
+        "finished run whose updates": {"updates": 1},
+        "lies where": {"start": "run"},
         "finished run whose lr": {"settings": {"metric": "loss", "save_every": 0, "lr": 0.5}},
     }.items():
         with pytest.raises(PrinceError, match=cause):
@@ -96,6 +100,34 @@ def test_bad_input_is_refused_before_any_training(train, base, options, cause):
     with pytest.raises(PrinceError, match=re.escape(cause)):
         train(**{"data": "lakes.jsonl", "out": "run", "start": base, **options})
     assert set(Path().iterdir()) == before
+
+
+def test_a_rerun_never_hands_back_what_is_out_of_date(train, sample_model):
+    rows = Path("lakes.jsonl").read_text().splitlines(keepends=True)
+    Path("data").mkdir()
+    for split, part in {"train": rows[:9], "dev": rows[9:12], "test": rows[12:]}.items():
+        Path(f"data/{split}.jsonl").write_text("".join(part))
+    shutil.copy(sample_model, "start.pt")
+    again = functools.partial(train, "data", "run", start="start.pt", updates=None)
+    short = {"epochs": 2, "metric": "loss"}
+    assert again(settings=short).scores["entries"]["all"] == 8
+    Path("data/test.jsonl").write_text(rows[-1])
+    assert again(settings=short).scores["entries"]["all"] == 1
+    with pytest.raises(PrinceError, match="finished run"):
+        again(settings={"metric": "loss", "lr": 0.1}, updates=2)
+    shutil.copy("run/training/checkpoint_last.pt", "start.pt")
+    with pytest.raises(PrinceError, match="from other weights"):
+        again(settings=short)
+
+
+@pytest.mark.parametrize("own", ["model/notes.txt", "texts.txt", "start/model.pt"])
+def test_a_users_files_are_never_replaced(train, base, sample_pairs, own):
+    shutil.copytree(sample_pairs, "work/pairs")
+    Path("work", own).parent.mkdir(exist_ok=True)
+    Path("work", own).write_text("mine")
+    with pytest.raises(PrinceError, match="was not made by"):
+        train("work/pairs", "work", start=base)
+    assert Path("work", own).read_text() == "mine"
 
 
 def test_fairseqs_refusal_is_the_one_message(base, sample_pairs, tmp_path):

@@ -59,6 +59,12 @@ def test_empty_markers_are_counted_and_values_like_them_stay(opened, facts, warn
     assert dataset.counts == {"empty markers left out": 1}
 
 
+def test_a_code_that_repeats_the_name_and_a_row_of_only_markers(read, warned):
+    found = read("t.csv", "name,reference,price\nAlder Pump,Alder AP 200,£5\nBirch,,£7\nCedar,,NULL\n", subject="name")
+    assert [[value for _, _, value in triples] for _, triples, _ in found] == [["Alder AP 200", "£5"], ["£7"], []]
+    assert not any("figures" in warning for warning in warned)
+
+
 def test_a_reference_is_a_text_only_if_it_reads_like_one(read):
     cells = ["AB 12/7", "https://a.example/alder", "Lee et al. 2004.", "It is high.", "alder is high"]
     found = read("t.csv", "name,reference,height\n" + "".join(f"Alder,{cell},12\n" for cell in cells), subject="name")

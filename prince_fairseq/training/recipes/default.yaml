@@ -2,6 +2,7 @@
 fine_tuning:
   updates: 300       # The most; 0 is no limit.
   epochs: 30         # Likewise.
+  fit_to_epochs: true # If those end first, the schedule of the rate and of the saves ends with them.
   batch: 16          # Examples in an update, whatever the number of devices.
   max_batch: 16      # The most examples on a device at a time.
   lr: 1.0e-4
@@ -21,6 +22,7 @@ fine_tuning:
 pre_training:
   updates: 1000
   epochs: 1
+  fit_to_epochs: true
   batch: 2048        # Here tokens, and not examples.
   max_batch: 2048
   lr: 3.0e-5

@@ -122,4 +122,4 @@ def _is_note(filled: Sequence[str], *, is_apart: bool) -> bool:
 
 def _has_words_for_figures(cells: Sequence[str], amounts: dict[int, float]) -> bool:
     above = [cells[at].strip() for at in amounts if at < len(cells) and cells[at].strip()]
-    return bool(above) and not any(re.search(r"\d\d|^\d", cell) or is_empty_marker(cell) for cell in above)
+    return bool(above) and not any(re.search(r"\d\d|^\W{0,2}\d", cell) or is_empty_marker(cell) for cell in above)

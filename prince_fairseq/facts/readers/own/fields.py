@@ -53,7 +53,8 @@ def _is_text(name: str, value: str, fields: Fields) -> bool:
     if " " not in value:  # As in Chinese.
         return not value.isascii() and any(other and other in value.casefold() for other in told)
     is_sentence = value.rstrip("\"'”’").endswith((".", "!", "?")) and not re.search(r"et al\b|\bpp?\. ?\d", value)
-    return is_sentence or not set(_WORD.findall(value.casefold())).isdisjoint(_WORD.findall(" ".join(told)))
+    shares_a_word = not set(_WORD.findall(value.casefold())).isdisjoint(_WORD.findall(" ".join(told)))
+    return is_sentence or (shares_a_word and any(word.isalpha() and word.islower() for word in value.split()))
 
 
 def _with_labels(fields: Fields, subject_field: str) -> Fields:

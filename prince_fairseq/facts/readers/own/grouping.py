@@ -61,7 +61,7 @@ def as_input(file: UserFile, id_: str, rows: Sequence[Row]) -> Entry | BadRecord
         for reason, detail in row.notes:
             file.note(reason, row.line, detail)
     given = [Triple(*triple) for row in rows for triple in row.triples]
-    if not given:
+    if not given and not any(row.notes for row in rows):  # One of only empty markers keeps its place.
         return BadRecord(id_, f"{file.place(rows[0].line)}: has no facts. Add some, or remove it.")
     triples = tuple(dict.fromkeys(given))
     for _ in given[len(triples) :]:
