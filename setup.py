@@ -20,7 +20,9 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=["prince_fairseq*"]) + find_packages("preprocess"),
     package_dir={"prince_preprocess": "preprocess/prince_preprocess"},
-    package_data={"": ["py.typed", "*.json", "*.jsonl", "*.tsv", "*.txt", "*.xml", "*.yaml", "triples/*.jsonl"]},
+    package_data={
+        "": ["py.typed", "*.json", "*.jsonl", "*.tsv", "*.txt", "*.xml", "recipes/*.yaml", "triples/*.jsonl"]
+    },
     entry_points={"console_scripts": ["prince = prince_fairseq.cli.main:main"]},
     install_requires=[
         f"ve-fairseq==0.12.3; {HAS_REBUILT_WHEEL}",

@@ -1,6 +1,7 @@
 """Who may import what."""
 
 import ast
+import re
 import sys
 
 import pytest
@@ -62,6 +63,19 @@ def test_the_modules_that_have_moved_only_pass_names_on():
 def test_only_the_plugin_and_its_neighbours_import_torch_or_fairseq():
     assert importers_of("torch") == {"prince_fairseq/plugin", "prince_fairseq/checkpoint", "prince_fairseq/training"}
     assert importers_of("fairseq", "fairseq_cli") == {"prince_fairseq/plugin"}
+
+
+def test_the_wheel_takes_every_file_of_the_packages():
+    (patterns,) = re.findall(r'(?s)package_data=\{\s*"": (\[.*?\])', (ROOT / "setup.py").read_text(encoding="utf-8"))
+    packages = [path.parent for path in SOURCES if path.name == "__init__.py"]
+    taken = {
+        path
+        for folder in packages
+        for pattern in ["*.py", *ast.literal_eval(patterns)]
+        for path in folder.glob(pattern)
+    }
+    present = {path for folder in packages for path in folder.rglob("*.*") if path.is_file() and path.suffix != ".pyc"}
+    assert present - taken == set()
 
 
 def test_nothing_imports_the_commands():

@@ -35,7 +35,7 @@ class Engine:
             from prince_fairseq.checkpoint.adapter import merged_folder
 
             folder = merged_folder(folder, precision)
-        manifest = Manifest.read(folder, "exported", "model")
+        manifest = Manifest.read(folder, "model" if kind_of(folder) == "model" else "exported")
         settings = manifest.settings
         if manifest.kind == "model" or ("generation" in settings and "training_pairs" not in manifest.counts):
             raise PrinceError(
