@@ -243,9 +243,6 @@ def pretraining(work: Path, updates: int) -> dict[str, Any]:
     )
     runs = {
         "ours": run("our pre-training", fairseq("train", data, ours, *paths, ours=True)),
-        "mass_start": run(
-            "with MASS's start", fairseq("train", data, f"{ours} --decoder-start mass", *paths, ours=True)
-        ),
         "plain_path": run("our plain pre-training", fairseq("train", data, ours, *paths, "--plain-path", ours=True)),
         "fairseq": run("stock denoising", fairseq("train", data, stock, *paths, ours=False)),
     }
@@ -254,12 +251,34 @@ def pretraining(work: Path, updates: int) -> dict[str, Any]:
         "vs_fairseq": runs["fairseq"].seconds / runs["ours"].seconds,
         "from_objective": runs["fairseq"].seconds / runs["plain_path"].seconds,
         "from_code": runs["plain_path"].seconds / runs["ours"].seconds,
-        "vs_mass_start": runs["mass_start"].seconds / runs["ours"].seconds,
         "sentences": len(chosen),
         "sentences_per_second": {name: len(chosen) / each.seconds for name, each in runs.items()},
         "peak_memory_mb": {name: each.peak_mb for name, each in runs.items()},
         **shares_of_peak(sizes[chosen].tolist(), lengths, runs["ours"].seconds),
     }
+
+
+def decoder_start(work: Path, updates: int) -> dict[str, Any]:
+    """What BART's start symbols cost. That is less than two runs differ by, so the two take turns in one process."""
+    from fairseq.checkpoint_utils import load_model_ensemble
+
+    from prince_fairseq.plugin.denoising_task import PrinceDenoisingConfig, PrinceDenoisingTask
+
+    datasets, seconds = {}, {"bart": 0.0, "mass": 0.0}
+    for start in seconds:
+        task = PrinceDenoisingTask(PrinceDenoisingConfig(data=str(work / "sentences"), seed=1, decoder_start=start))
+        datasets[start] = task.open_split(work / "sentences", "train")
+    (model,), _ = load_model_ensemble([str(work / "bart" / "model.pt")], task=task)
+    order = datasets["bart"].ordered_indices()
+    for place in range(-1, updates):  # The first is not timed.
+        end = int((max(place, 0) + 0.5) / updates * len(order))
+        indices = order[:end][-(MAX_TOKENS // 4 // datasets["bart"].sizes[order[end]]) :]
+        for start in sorted(seconds, reverse=place % 2 == 0):
+            started, batch = time.process_time(), datasets[start].collater(indices)
+            model.train()(**batch["net_input"], target=batch["target"])[0].loss.backward()
+            if place >= 0:
+                seconds[start] += time.process_time() - started
+    return {"bart_start_vs_mass_start": seconds["mass"] / seconds["bart"]}
 
 
 def data_loading(work: Path) -> dict[str, Any]:
@@ -313,7 +332,7 @@ def rounded(value: Any) -> Any:
 
 
 def main() -> None:
-    parts = ["fine-tuning", "pretraining", "data", "generation", "shared-cores"]
+    parts = ["fine-tuning", "pretraining", "data", "generation", "shared-cores", "start"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -326,13 +345,15 @@ def main() -> None:
         import_bart("facebook/bart-base", work / "bart")
         if {"fine-tuning", "generation", "shared-cores"} & set(args.only):
             prince("prepare", dataset or PACKAGE / "sample/triples", "--vocab", work / "bart", "--out", work / "pairs")
-        if {"pretraining", "data"} & set(args.only):
+        if {"pretraining", "data", "start"} & set(args.only):
             prince("align", dumps or PACKAGE / "sample/wikipedia.xml", "--out", work / "corpus")
             prince("binarize", work / "corpus", "--vocab", work / "bart", "--out", work / "sentences")
         if "fine-tuning" in args.only:
             figures = {**fine_tuning(work, args.updates), **figures}
         if "shared-cores" in args.only:
             figures = {**shared_cores(work, max(1, args.updates // 2)), **figures}
+        if "start" in args.only:
+            figures = {**decoder_start(work, args.updates), **figures}
         if "pretraining" in args.only:
             figures["pretraining"] = pretraining(work, max(1, args.updates // 2))
         if "generation" in args.only:
