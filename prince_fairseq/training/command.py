@@ -20,9 +20,10 @@ def given_flags(flags: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--save-dir", type=Path)
     parser.add_argument("--max-update", type=int)
     try:
-        given, given.others = parser.parse_known_args(flags)
+        given, others = parser.parse_known_args(flags)
     except argparse.ArgumentError as error:
         raise PrinceError(f"after --: {error}. Mend that flag.") from error
+    given.others = others
     return given
 
 
