@@ -31,7 +31,7 @@ def _sentencepiece(ids: dict[str, int]) -> Tokenizer:
     return tokenizer
 
 
-def write_tokenizer(folder: Path, vocabulary: Vocabulary, max_length: int, *, reads_masks: bool) -> None:
+def write_tokenizer(folder: Path, vocabulary: Vocabulary, max_length: int, *, reads_masks: bool = False) -> None:
     ids = {piece: token for token, piece in enumerate(vocabulary.pieces)}
     merges = vocabulary.files.get("merges.txt")
     tokenizer = _sentencepiece(ids) if merges is None else _byte_level(ids, merges)

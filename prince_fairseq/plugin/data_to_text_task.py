@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 import torch
 from fairseq.dataclass import ChoiceEnum
@@ -37,9 +37,7 @@ class PrinceDataToTextConfig(PrinceTaskConfig):
         default=False, metadata={"help": "decode the validation set; implied by --best-checkpoint-metric bleu"}
     )
     eval_bleu_beam: int = field(default=4, metadata={"help": "beam size for validation BLEU"})
-    eval_bleu_protocol: Optional[str] = field(
-        default=None, metadata={"help": "a --protocol of `prince score` (default: the data set's own)"}
-    )
+    eval_bleu_protocol: str = field(default="kgpt", metadata={"help": "a --protocol of `prince score`"})
     decode_plans: bool = field(default=False, metadata={"help": "of two decoders, generate with the one for plans"})
     decoder_noise: _DecoderNoise = field(
         default="none", metadata={"help": "in training, noise the prefixes of the input's values where a text has them"}
@@ -59,9 +57,8 @@ class PrinceDataToTextTask(PrinceTask):
             self._check_format(manifest.settings, folder)
         self._noise = MentionNoise(self.vocabulary, self.input_format) if str(cfg.decoder_noise) == "entity" else None
         wants_bleu = cfg.eval_bleu or cfg.best_checkpoint_metric == "bleu"
-        protocol = cfg.eval_bleu_protocol or self.manifests[0].settings.get("protocol", "kgpt")
         self._written: list[str] = []
-        self._bleu = ValidationBleu(protocol, self.input_format.writes_text) if wants_bleu else None
+        self._bleu = ValidationBleu(cfg.eval_bleu_protocol, self.input_format.writes_text) if wants_bleu else None
         self._typed_lines = 0
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:

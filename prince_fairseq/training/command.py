@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.training.machine import Machine
 from prince_fairseq.training.recipe import Recipe
 
@@ -27,13 +28,15 @@ def given_flags(flags: Sequence[str]) -> argparse.Namespace:
     return given
 
 
-def training_flags(recipe: Recipe, machine: Machine, *, is_pretraining: bool, adapter: int | None) -> list[str]:
+def training_flags(recipe: Recipe, machine: Machine, data: Manifest, adapter: int | None) -> list[str]:
     """All but where the data, the start and the outputs are."""
     batch, steps = machine.split_update(recipe.batch, recipe.max_batch)
     every = recipe.in_updates(recipe.save_every)
+    protocol = shlex.quote(data.settings.get("protocol", "kgpt"))
+    by_bleu = f"--best-checkpoint-metric bleu --maximize-best-checkpoint-metric --eval-bleu-protocol {protocol}"
     parts = [
         f"--task prince_denoising --max-tokens {batch}"
-        if is_pretraining
+        if data.kind == "binarized"
         else f"--task prince_data_to_text --batch-size {batch} --required-batch-size-multiple 1 --batch-size-valid 96",
         f"--update-freq {steps} --criterion prince_cross_entropy",
         f"--adapter-rank {adapter} --lr {recipe.adapter_lr}" if adapter else f"--lr {recipe.lr}",
@@ -45,7 +48,7 @@ def training_flags(recipe: Recipe, machine: Machine, *, is_pretraining: bool, ad
         f"--save-interval-updates {every} --validate-interval-updates {every}",
         "--no-epoch-checkpoints --keep-interval-updates 1 --num-workers 0",
         f"--log-format simple --log-interval {max(1, recipe.updates // _LOGGED_UPDATES)}",
-        "--best-checkpoint-metric bleu --maximize-best-checkpoint-metric" if recipe.metric == "bleu" else "",
+        by_bleu if recipe.metric == "bleu" else "",
         f"--keep-best-checkpoints {recipe.average}" if recipe.average > 1 else "",
         recipe.fairseq,
     ]

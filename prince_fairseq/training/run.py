@@ -16,7 +16,7 @@ from prince_fairseq.facts.readers import Dataset, open_dataset
 from prince_fairseq.prepare.folder import PREPARE_OPTIONS
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.store.atomic import scratch_folder
-from prince_fairseq.store.manifest import kind_of, model_of
+from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 from prince_fairseq.store.vocabulary import load_vocabulary
 from prince_fairseq.training import outcome
 from prince_fairseq.training.command import given_flags, training_flags, whole_command
@@ -107,7 +107,7 @@ def train(
         }
         folder.check(run, made)
 
-        own = training_flags(plan, machine, is_pretraining=sources.is_corpus, adapter=adapter)
+        own = training_flags(plan, machine, Manifest.read(made), adapter)
         shape = origin.shape_flags() if origin and not given.arch else []
         weights = origin.weights(out) if origin else None
         everything = [*shape, *own, "--seed", str(seed), *flags]

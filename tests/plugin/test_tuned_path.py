@@ -37,8 +37,8 @@ def one_step(build, task, data, *flags, device="cpu", dtype=torch.float32, scale
 
     task, model, criterion = build(task, data, *flags)
     with torch.no_grad():  # Fresh biases are all zero, which would hide a lost one.
-        for weight in model.parameters():
-            weight.add_(torch.randn_like(weight), alpha=0.03)
+        for name, weight in model.named_parameters():
+            weight.add_(torch.randn_like(weight), alpha=0.1 if "lora" in name else 0.03)
     task.load_dataset("train", epoch=1)
     sample = apply_to_sample(lambda tensor: tensor.to(device), task.dataset("train").collater(range(24)))
     loss, size, log = criterion(model.to(device, dtype), sample)

@@ -37,7 +37,7 @@ def test_one_command_takes_a_table_to_a_scored_model(base, tmp_path):
     assert not (tmp_path / "run:1").exists()
     result = prince(*command, cwd=tmp_path, PATH=quick_path())
 
-    assert f"+ {planned}" in result.stderr and "--max-update 4" in planned
+    assert f"+ {planned}" in result.stderr and "--max-update 4" in planned and "protocol sacrebleu" in planned
     assert len(result.stdout + result.stderr) < 8000
     assert re.search(r"update 3/4, \d+:\d+ left, loss \d.*validation BLEU", result.stderr)
     assert re.search(r"validation after update 4: loss .*BLEU .*\n    \S", result.stderr)

@@ -76,7 +76,7 @@ def test_respelled_tokens_reach_the_shortlist_but_not_the_encoder(trained, tmp_p
     vocabulary = load_vocabulary(model)
     [oslo] = (vocabulary.pieces[token] for token in vocabulary.encode("Oslo"))
     fixed = [piece for piece in vocabulary.pieces if piece != oslo]
-    path.write_text(f"\t{' '.join(fixed)}\n", encoding="utf-8")
+    path.write_text(f"\t{' '.join(fixed)}\n<unk>\t{oslo}\n", encoding="utf-8")
     facts = [("Ada", "birthPlace", "Oslo")]
     assert "Oslo" not in Verbalizer(model, guard=False, shortlist=True).verbalize(facts).text
     assert Verbalizer(model, guard=False).verbalize(facts).text == "Ada was born in Oslo."
@@ -142,7 +142,7 @@ def test_a_damaged_model_folder_is_refused(trained, tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda state: state["task_state"].pop("settings"), "Fine-tune it"),
+        (lambda state: state.update(task_state={}) or state["cfg"]["task"].pop("data"), "holds no vocabulary"),
         (lambda state: state["model"]["encoder.layers.0.fc1.bias"].fill_(float("nan")), "NaN"),
         (lambda state: setattr(state["cfg"]["model"], "decoder_normalize_before", True), "--decoder-normalize-before"),
     ],
