@@ -114,6 +114,8 @@ configurations:
     command: TRAIN_FLAGS="$TRAIN_FLAGS --decoder-noise entity" INIT=$BART bash examples/experiment.sh "$ENRICHED" "$OUT"
   probe-untouched:
     command: python examples/experiments/probe.py "$CORPUS" "$BART/model.pt" --sentences 500
+  probe-untouched-sentence:
+    command: python examples/experiments/probe.py "$CORPUS" "$BART/model.pt" --sentences 500 --target sentence
   probe-bart:
     command: python examples/experiments/probe.py "$CORPUS" "$BART_DENOISED/checkpoint_last.pt" --sentences 500
   probe-none:
@@ -189,6 +191,7 @@ tables:
       probe-none: No noise
       probe-common: Common noise
       probe-entity: Entity noise
+      probe-untouched-sentence: Untouched bart-base, whole sentence
       probe-sentence: Entity noise, whole sentence
     columns:
       Bits: bits
