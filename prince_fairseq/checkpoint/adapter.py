@@ -1,6 +1,6 @@
 """An adapter folder: low-rank weights, and all else that makes a model of them and their base. Needs no torch.
 
-adapter.safetensors   `LAYER.lora_a` and `LAYER.lora_b`, under transformers' names
+adapter.safetensors   `LAYER.lora_a` and `LAYER.lora_b`, under transformers' names; float16 or float32
 manifest.json         an exported model's settings; `base_model`, `base_hash`, `rank`, and transformers' `config`
 wordings.json, README.md
 """
@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
@@ -47,6 +48,11 @@ def _arrays(path: Path) -> dict[str, Any]:
         raise PrinceError(f"{path}: missing or damaged ({error}). Copy or make it again.") from error
 
 
+def _halved(weight: np.ndarray) -> np.ndarray:
+    """float16 errs far less than the int8 that a model runs in, but its range ends."""
+    return weight.astype(np.float16) if np.abs(weight).max() <= np.finfo(np.float16).max else weight
+
+
 def write_adapter(out: Path, bart: Bart, base: str, *, beside: Path) -> None:
     """`bart` was trained with `--adapter-rank` from `base`: a hub id, or a folder with `model.safetensors`.
 
@@ -56,7 +62,7 @@ def write_adapter(out: Path, bart: Bart, base: str, *, beside: Path) -> None:
     if Path(base).is_dir():
         folder = Path(base).resolve()
         name = f"../{folder.name}" if folder.parent == beside.resolve() else str(folder)
-    weights = adapter_part(bart.weights)
+    weights = {name: _halved(weight) for name, weight in adapter_part(bart.weights).items()}
     own = {
         "base_model": name,
         "base_hash": files_hash(_weights_file(base)),

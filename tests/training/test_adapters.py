@@ -32,7 +32,8 @@ def test_an_adapter_is_the_model_of_its_run_wherever_a_model_is_taken(train, bas
     state = read_checkpoint(Path("run/training/checkpoint_last.pt"))["model"]
     start, merged = (load_file(Path(folder, "model.safetensors")) for folder in ("base", trained.model))
     layer = "decoder.layers.1.encoder_attn.v_proj"
-    change = state[f"{layer}.lora_b"] @ state[f"{layer}.lora_a"]
+    assert {weight.dtype for weight in load_file(trained.adapter / "adapter.safetensors").values()} == {torch.float16}
+    change = state[f"{layer}.lora_b"].half().float() @ state[f"{layer}.lora_a"].half().float()
     assert state[f"{layer}.weight"].equal(start[f"model.{layer}.weight"]) and change.abs().max() > 0.01
     torch.testing.assert_close(merged[f"model.{layer}.weight"], start[f"model.{layer}.weight"] + change)
 
@@ -71,7 +72,8 @@ def test_a_run_from_a_checkpoint_keeps_the_base_that_its_adapter_needs(train, sa
     for rank in (1, 2):  # The first goes on with the checkpoint's adapter, and the second starts from it merged.
         start, still = "moved/training/checkpoint_last.pt", {**LEARNING, "adapter_lr": 0}
         later = train("boats.jsonl", f"rank-{rank}", start=start, adapter=rank, settings=still, stop_after="export")
-        torch.testing.assert_close(*(load_file(Path(one, "model.safetensors")) for one in (later.model, "moved/model")))
+        weights = (load_file(Path(one, "model.safetensors")) for one in (later.model, "moved/model"))
+        torch.testing.assert_close(*weights, rtol=0, atol=1e-5 if rank == 1 else 1e-4)  # An adapter holds float16.
     Path("moved/adapter/adapter.safetensors").write_bytes(b"cut")
     with pytest.raises(PrinceError, match="damaged"):
         texts("moved/adapter")
