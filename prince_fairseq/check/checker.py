@@ -14,6 +14,7 @@ from prince_fairseq.check.tokens import Token, tokenize
 from prince_fairseq.check.webnlg import spaced
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.flags import answer_of
+from prince_fairseq.facts.headers import with_unit
 from prince_fairseq.facts.names import property_key
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import Templates, plain_sentence, shipped_templates
@@ -78,7 +79,7 @@ def check_text(
     """
     wordings, templates = wordings or Wordings(), shipped_templates() if templates is None else templates
     names, tokens = _names(triples), tokenize(text)
-    mentions = MentionFinder(text, tokens).find(names, wordings.entities)
+    mentions = MentionFinder(text, tokens).find(names, _other_wordings(triples, wordings))
     flags = [triple for triple in triples if answer_of(triple) is not None]
     tellings = FlagFinder(text, tokens, mentions).find(flags) if flags else {}
     found = {
@@ -132,6 +133,15 @@ def _names(triples: Sequence[Triple]) -> dict[str, Name]:
         context = context_of(triple.property)
         contexts[triple.object] = context.shared_with(contexts.get(triple.object, context))
     return {entity: parse_name(entity, contexts.get(entity, NO_CONTEXT)) for entity in entities_of(triples)}
+
+
+def _other_wordings(triples: Sequence[Triple], wordings: Wordings) -> dict[str, list[str]]:
+    """The learned wordings of each entity, and "$4 million" for a 4 under `revenue_usd_m`."""
+    found = {entity: [*wordings.entities.get(entity, ())] for entity in entities_of(triples)}
+    for triple in triples:
+        if (worded := with_unit(triple)) != triple:
+            found.setdefault(triple.object, []).append(worded.object)
+    return found
 
 
 def _own_words(triples: Sequence[Triple], wordings: Wordings, templates: Templates) -> Iterator[str]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from prince_fairseq.check.marks import FALL
 from prince_fairseq.check.numerals import SCALES, SHORT_SCALES
-from prince_fairseq.check.units import CURRENCY_SIGN, Unit, last_unit
+from prince_fairseq.facts.headers import header_unit
 from prince_fairseq.facts.names import clean_property
+from prince_fairseq.facts.units import CURRENCY_SIGN, Unit, last_unit, unit_at
 
 _IDENTIFIER = re.compile(
     r"\b(?:version|release|firmware|build|id|identifier|code|number|no|serial|reference|ref|sku|zip|postcode|barcode"
@@ -20,6 +21,7 @@ _LONGEST_LABEL = 100
 
 class Context(NamedTuple):
     unit: Unit | None = None
+    is_unit_sure: bool = False  # A label may only look as if it ended in a unit: "temperature min".
     is_identifier: bool = False
     is_unit: bool = False  # The value is a unit or a currency.
     wrong_sides: frozenset[str] = frozenset({"bc", "below"})  # What a text may not say of a positive number.
@@ -27,7 +29,10 @@ class Context(NamedTuple):
 
     def shared_with(self, other: "Context") -> "Context":
         """For a value of two properties: only what holds for both."""
-        return self if self == other else Context(wrong_sides=self.wrong_sides & other.wrong_sides)
+        if self == other:
+            return self
+        unit = Unit(self.unit.readings | other.unit.readings) if self.unit and other.unit else None
+        return Context(unit, wrong_sides=self.wrong_sides & other.wrong_sides)
 
 
 NO_CONTEXT = Context()
@@ -44,8 +49,11 @@ def context_of(property_: str) -> Context:
     }
     scales = SCALES | SHORT_SCALES
     scale = scales[found[1] or found[2]] if (found := _SCALE.search(words)) else None
+    header = header_unit(property_)
+    sure = unit_at(f" {header.unit}{header.rate}", 0) if header else None
     return Context(
-        unit=last_unit(label),
+        unit=sure[0] if sure else last_unit(label),
+        is_unit_sure=bool(sure),
         is_identifier=bool(_IDENTIFIER.search(words)),
         is_unit=bool(re.search(r"\b(?:currency|units?)\b", words)),
         wrong_sides=frozenset(side for side, wrong in is_wrong.items() if wrong),

@@ -38,8 +38,9 @@ def _same_unit(wanted: Token, found: Token, context: Context) -> bool:
         return not wanted.marks.unit_is_sign
     if ours:
         return ours.agrees(theirs)
-    # A label may only look as if it ended in a unit: "temperature min".
-    return not context.unit or context.unit.agrees(theirs) or context.unit.measures.isdisjoint(theirs.measures)
+    if not context.unit or context.unit.agrees(theirs):
+        return True
+    return not context.is_unit_sure and context.unit.measures.isdisjoint(theirs.measures)
 
 
 def same_marks(wanted: Token, found: Token, context: Context) -> bool:

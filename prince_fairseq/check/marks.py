@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from prince_fairseq.check.units import CURRENCY_SIGN, Unit, readings_of, unit_at, with_rate
+from prince_fairseq.facts.units import CURRENCY_SIGN, Unit, readings_of, unit_at, with_rate
 
 _REACH = 40  # Characters before a number that are searched.
 _CURRENCY = re.compile(rf"(?:(?:\b[A-Z]{{1,3}}|\bUS )?{CURRENCY_SIGN}|\b[A-Z]{{3}}|\bRs\.?|\bkr)(?=[ \xa0]?[-−–]?$)")

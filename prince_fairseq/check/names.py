@@ -11,7 +11,7 @@ from prince_fairseq.check.context import NO_CONTEXT, Context
 from prince_fairseq.check.english import FILLERS
 from prince_fairseq.check.times import as_duration
 from prince_fairseq.check.tokens import Token, tokenize
-from prince_fairseq.check.units import Unit, last_unit
+from prince_fairseq.facts.units import Unit, last_unit
 
 _BRACKETS = re.compile(r"\([^()]*\)")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")

@@ -19,7 +19,7 @@ _CHOICE_HELP = {
     "lexicalize": "write each triple through its property's template",
     "template_choice": "which of a property's templates to use",
 }
-_FORM_FIELDS = (*CHOICES, "indices", "clean_names", "seed")
+_FORM_FIELDS = (*CHOICES, "indices", "clean_names", "header_units", "seed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +51,7 @@ def add_format_arguments(parser: argparse.ArgumentParser) -> None:
     form.add_argument("--indices", action="store_true", help="number the triples in the input")
     form.add_argument("--templates", type=Path, metavar="TSV", help="your templates, which override the shipped ones")
     form.add_argument("--raw-names", dest="clean_names", action="store_false", help="keep underscores and camel case")
+    form.add_argument("--header-units", action="store_true", help="show a 14 under weight_kg as a weight of 14 kg")
     form.add_argument("--max-length", type=int, metavar="N", help=f"tokens on either side (default: {MAX_LENGTH})")
     form.add_argument("--seed", type=int, metavar="N", help="for all that is random (default: 1)")
 

@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.flags import answer_of, flag_clause
+from prince_fairseq.facts.headers import with_unit
 from prince_fairseq.facts.names import clean_property, clean_triple, one_line, property_key
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.store.csv_files import split_line
@@ -105,7 +106,9 @@ def plain_sentence(triple: Triple, table: Templates | None = None) -> str:
 
     A yes/no fact is told in words, unless its property has a template of the user's own.
     """
-    found = templates_for(triple.property, shipped_templates() if table is None else table)
+    table = shipped_templates() if table is None else table
+    triple = with_unit(triple, table)
+    found = templates_for(triple.property, table)
     template = found[1] if found[0] in _NOT_FOR_READERS and len(found) > 1 else found[0]
     subject, _, object_ = clean_triple(triple)
     if (answer := answer_of(triple)) is not None and found == templates_for(triple.property, shipped_templates()):

@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.headers import with_unit
 from prince_fairseq.facts.names import clean_triple, one_line, property_key
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import (
@@ -51,6 +52,7 @@ class InputFormat:
     max_triples: int | None = None  # The most triples in a training input. A record: `source` takes any number.
     property_order: tuple[str, ...] = field(default=(), repr=False)  # Of siblings, by `property_key`.
     templates: Templates = field(default_factory=dict, repr=False)  # Any other property gets a rule-made one.
+    header_units: bool = False  # (weight_kg, 14) is shown as (weight, 14 kg).
 
     def __init_subclass__(cls) -> None:
         _VARIANTS[cls.__name__] = cls
@@ -72,6 +74,8 @@ class InputFormat:
     def to_json(self) -> dict[str, Any]:
         stored = {item.name: getattr(self, item.name) for item in fields(self)}
         templates = {key: list(wordings) for key, wordings in self.templates.items()}
+        if not self.header_units:  # So that a format stored before this field is still stored the same.
+            del stored["header_units"]
         if type(self) is not InputFormat:
             stored["variant"] = type(self).__name__
         return {"version": _VERSION, **stored, "property_order": list(self.property_order), "templates": templates}
@@ -157,6 +161,8 @@ class InputFormat:
         return text
 
     def _named(self, triples: Sequence[Triple]) -> list[Triple]:
+        if self.header_units:
+            triples = [with_unit(triple, self.templates) for triple in triples]
         return [clean_triple(triple) if self.clean_names else Triple(*map(one_line, triple)) for triple in triples]
 
     @cached_property

@@ -74,7 +74,7 @@ def _fault(recipe: Recipe, phase: str) -> str | None:
         value, least = getattr(recipe, setting.name), int(setting.name in ("batch", "max_batch", "average"))
         if isinstance(value, int | float) and not least <= value < math.inf:
             return f"{setting.name} is {value}, and must be {least} or more"
-    if unknown := recipe.input_format.keys() - {*CHOICES, "indices", "clean_names"}:
+    if unknown := recipe.input_format.keys() - {*CHOICES, "indices", "clean_names", "header_units"}:
         return f"input_format has no setting {min(unknown)}"
     if recipe.metric not in _METRICS or (recipe.metric, phase) == ("bleu", "pre_training"):
         return f"metric is {recipe.metric}, and must be loss, last or, in fine-tuning, bleu"

@@ -265,3 +265,9 @@ def test_held_out_entries_are_whole(tmp_path):
     entries = [Entry(name, (Triple(name, "nationality", "United_Kingdom"),), (told,), "Person") for name in "abc"]
     partition = Partition(entries, ["dev"], 1, tmp_path / "spool", "facts")
     assert {*partition.entries("train"), *partition.entries("dev")} == set(entries)
+
+
+def test_header_units_reach_the_inputs(tmp_path, vocab):
+    lamp = {"id": "l", "triples": [["Lamp", "weight_kg", "14"]], "references": ["Lamp weighs 14 kg."]}
+    prince("prepare", dataset(tmp_path, train=[lamp]), "--vocab", vocab, "--out", tmp_path / "out", "--header-units")
+    assert [one.source for one in read_examples(tmp_path / "out", "train")] == ["| Lamp :: weight => 14 kg"]

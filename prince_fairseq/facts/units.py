@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from typing import NamedTuple
 
 CURRENCY_SIGN = "[$¢-¥֏؋৳฿៛₠-⃀]"
@@ -37,18 +38,39 @@ def _singular(spelling: str) -> str:
     return re.sub(r"(?<=\w\w)s\b", "", spelling.replace("-", " "))
 
 
+class Spelling(NamedTuple):
+    measure: str
+    name: str
+    text: str
+
+
+@cache
+def _table() -> dict[str, list[Spelling]]:
+    """By the singular, in lower case."""
+    table = defaultdict(list)
+    for line in files(__package__).joinpath("units.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        measure, column = line.split("\t")
+        spellings = column.split(",")
+        for text in spellings:
+            table[_singular(text.lower())].append(Spelling(measure, spellings[0], text))
+    return dict(table)
+
+
+def spelled_like(text: str) -> list[Spelling]:
+    """The known spellings that are `text` but for case and a plural."""
+    return _table().get(_singular(text.lower()), [])
+
+
 @cache
 def _spellings() -> dict[str, Readings]:
     """Case tells MW from mW. Where no spelling has the text's own case, its lower case is looked up."""
     exact: dict[str, Readings] = defaultdict(frozenset)
     lower: dict[str, Readings] = defaultdict(frozenset)
-    for line in files(__package__).joinpath("units.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-        measure, column = line.split("\t")
-        spellings = column.split(",")
-        for spelling in map(_singular, spellings):
-            exact[spelling] |= {(measure, spellings[0])}
-            if len(spelling) > 1:
-                lower[spelling.lower()] |= {(measure, spellings[0])}
+    for measure, name, text in chain.from_iterable(_table().values()):
+        spelling = _singular(text)
+        exact[spelling] |= {(measure, name)}
+        if len(spelling) > 1:
+            lower[spelling.lower()] |= {(measure, name)}
     return {**lower, **exact}
 
 
