@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from prince_fairseq.check.context import Context
-from prince_fairseq.check.english import AFTER_A_NAME, MINOR_WORDS, NEVER_NAMES
+from prince_fairseq.check.english import AFTER_A_NAME, MINOR_WORDS, NEVER_NAMES, ORDINARY_WORDS
 from prince_fairseq.check.fits import TokenIndex, bare_fit, same_marks
 from prince_fairseq.check.names import Name, property_tokens
 from prince_fairseq.check.tokens import Token
@@ -30,7 +30,14 @@ def is_claim(tokens: Sequence[Token], position: int, fact_count: int, common_wor
     following = tokens[position + 1] if position + 1 < len(tokens) else None
     if following is None or token.spelling.endswith(("ed", "ing", "ly")):
         return False
-    return following.spelling in AFTER_A_NAME or (following.capital and following.start == token.end + 1)
+    if following.capital and following.start == token.end + 1:
+        return not _is_ordinary(token)
+    return following.spelling in AFTER_A_NAME
+
+
+def _is_ordinary(word: Token) -> bool:
+    is_listed = word.spelling in ORDINARY_WORDS or word.key in ORDINARY_WORDS
+    return is_listed or (len(word.key) > 6 and word.key.endswith(("tion", "sion", "ment", "ship", "ist")))
 
 
 def _supports(fact: Token, token: Token, context: Context | None) -> bool:

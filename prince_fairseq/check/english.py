@@ -66,5 +66,31 @@ NEVER_NAMES = FILLERS | words_of(
     "led run part mr mrs ms doctor km kg sq m"
 )
 
+# Words that may open a sentence right before a name, and be no part of it: "Call Acme", "Invoice INV-1".
+# None is a common first name, or a usual first word of a place's name.
+ORDINARY_WORDS = words_of(
+    """add ask book bring browse buy call catch check choose compare consider contact discover download email enjoy
+    explore find follow get give hear hire install introduce join keep learn let listen make meet message note open pay
+    phone pick play quote reach read remember renew reserve ring see select sell send shop take taste tell thank try use
+    view visit watch welcome write
+    account album app article asset band batch booking brand building bus campaign car case claim class client code
+    contract course customer deal device dish domain drug entry episode event exhibit file film firm flight form fund
+    game gene grade host hotel house incident invoice issue item job journal label lead lease level line listing loan
+    lot machine match model module movie network novel number offer order package parcel part patent patient permit plan
+    platform policy portal post product program programme project property protein pub purchase receipt record
+    refund release report request restaurant return room route rule sale sample satellite season sensor series server
+    service ship show site song stage startup stock store study task team test ticket title tool track train transfer
+    trial trip truck unit vehicle vendor venue version vessel voucher warehouse
+    actor actress agent analyst applicant architect artist astronaut athlete author buyer candidate captain carrier
+    chair chairman chef coach colleague composer contractor courier creator designer developer director driver editor
+    employee employer engineer footballer founder guest insurer landlord leader lender maker manager manufacturer member
+    musician nurse operator owner painter partner passenger pilot player poet producer provider publisher researcher
+    retailer rival scientist seller singer speaker sponsor student subsidiary supplier teacher tenant user winner writer
+    afterwards again against ago almost already altogether always amid anyway behind below beside beyond dear elsewhere
+    even ever except fellow former hello hence hi instead last maybe meanwhile nearby never nevertheless next often
+    otherwise overall per perhaps please plus since sometimes soon thanks tomorrow tonight toward towards unless upon
+    versus via whenever whereas whether yes yesterday"""
+)
+
 # A word that opens a sentence is taken for a name if one of these follows it.
 AFTER_A_NAME = words_of("is was has had s")

@@ -7,11 +7,18 @@ from prince_fairseq.check.checker import MAX_CHARACTERS, MAX_TRIPLES, Findings, 
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Entry
+from prince_fairseq.facts.templates import Templates
 from prince_fairseq.store.outputs import Written, in_order_of
 
 
 def check_texts(
-    entries: Iterable[Entry], texts: Iterator[Written], texts_file: str, wordings: Wordings | None, *, strict: bool
+    entries: Iterable[Entry],
+    texts: Iterator[Written],
+    texts_file: str,
+    wordings: Wordings | None,
+    *,
+    strict: bool,
+    templates: Templates | None = None,
 ) -> Iterator[tuple[Entry, Findings]]:
     """Check each entry against its text, which `texts_file` held. A skipped record's text is not checked."""
     for count, (entry, text) in enumerate(_paired(iter(entries), texts, texts_file), 1):
@@ -20,7 +27,8 @@ def check_texts(
                 f"{texts_file}, text {count:,}: input {entry.id} is over the limit of {MAX_TRIPLES} facts, or of "
                 f"{MAX_CHARACTERS:,} characters in its facts or its text. Check it in parts."
             )
-        yield entry, check_text(entry.triples, text if entry.triples else "", wordings, strict=strict)
+        told = text if entry.triples else ""
+        yield entry, check_text(entry.triples, told, wordings, strict=strict, templates=templates)
 
 
 def _paired(entries: Iterator[Entry], texts: Iterator[Written], name: str) -> Iterator[tuple[Entry, str]]:

@@ -13,6 +13,7 @@ from prince_fairseq.check.report import new_report
 from prince_fairseq.check.texts import check_texts
 from prince_fairseq.cli.facts_file import add_facts_arguments, read_facts
 from prince_fairseq.errors import PrinceError, discard_output
+from prince_fairseq.facts.templates import read_templates, shipped_templates
 from prince_fairseq.prepare.written_texts import read_texts
 
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print id, missing and unsupported for every text")
     parser.add_argument("--html", metavar="PAGE", type=Path, help="also write each text beside its facts, worst first")
     parser.add_argument("--strict", action="store_true", help="count a misspelt, rounded or shortened name as missing")
+    parser.add_argument("--templates", metavar="FILE", type=Path, help="accept the words of your own templates")
     parser.add_argument(
         "--wordings",
         metavar="SOURCE",
@@ -46,9 +48,9 @@ def run(args: argparse.Namespace) -> int:
     if args.html and args.html.resolve() in (Path(args.file).resolve(), Path(args.texts).resolve()):
         raise PrinceError(f"{args.html}: is an input, and --html would replace it. Choose another name.")
     wordings = load_wordings(args.wordings) if args.wordings else None
-    checked = check_texts(
-        read_facts(args), read_texts(args.texts, args.encoding), args.texts, wordings, strict=args.strict
-    )
+    templates = {**shipped_templates(), **read_templates(args.templates, args.encoding)} if args.templates else None
+    written = read_texts(args.texts, args.encoding)
+    checked = check_texts(read_facts(args), written, args.texts, wordings, strict=args.strict, templates=templates)
     texts = flagged = 0
     with new_report(args.html) if args.html else nullcontext() as report:
         for entry, found in tqdm(checked, unit=" texts", delay=3, leave=False, disable=sys.stdout.isatty() or None):

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print id, text, missing, unsupported and method")
     parser.add_argument("--templates", metavar="FILE", help="your own: lines of a property, a tab and a template")
     parser.add_argument("--raw-names", action="store_true", help="keep the underscores in values such as SKU_12")
+    parser.add_argument("--readable", action="store_true", help="write 10 December 1815 and 2,500,000; codes stay")
     group = parser.add_argument_group("with --model")
     group.add_argument("--no-guard", action="store_true", help="print the model's best text even if it has findings")
     group.add_argument(
@@ -55,6 +56,7 @@ def run(args: argparse.Namespace) -> None:
         templates=args.templates,
         encoding=args.encoding,
         raw_names=args.raw_names,
+        readable=args.readable,
     )
     results = verbalizer.stream(entry.triples for entry in ahead)
     methods: Counter[str] = Counter()

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -104,6 +104,10 @@ class InputFormat:
         """The settings that make the two write other inputs."""
         ours, theirs = self.to_json(), other.to_json()
         return [name for name in ours | theirs if name != "max_triples" and ours.get(name) != theirs.get(name)]
+
+    def with_templates(self, own: Templates) -> "InputFormat":
+        """With `own` in place of its templates for those properties, if it shows templates at all."""
+        return self if self.lexicalize == "none" else replace(self, templates={**self.templates, **own})
 
     @property
     def writes_text(self) -> bool:

@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol
 
 from prince_fairseq.check.checker import Findings, check_text, entities_of, parts_of
 from prince_fairseq.check.wordings import Wordings
+from prince_fairseq.facts.prose import paragraphs
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.facts.templates import Templates, plain_sentence
+from prince_fairseq.facts.templates import Templates
 from prince_fairseq.verbalize.splitting import Graph, by_subject, halves, parts_that_fit
 from prince_fairseq.verbalize.verbatim import reworded, with_figures_as_given
 
@@ -31,7 +32,7 @@ class Passage(NamedTuple):
 
 
 def template_passages(triples: Sequence[Triple], templates: Templates) -> list[Passage]:
-    return [Passage((triple,), plain_sentence(triple, templates), "template") for triple in by_subject(triples)]
+    return [Passage(told, text, "template") for told, text in paragraphs(by_subject(triples), templates)]
 
 
 class Writer:

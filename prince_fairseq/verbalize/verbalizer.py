@@ -14,6 +14,7 @@ from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import read_templates, shipped_templates
 from prince_fairseq.store.manifest import model_of
 from prince_fairseq.verbalize.guard import METHODS, Passage, Writer, template_passages
+from prince_fairseq.verbalize.readable import spelled_for_people
 from prince_fairseq.verbalize.splitting import Graph
 from prince_fairseq.verbalize.verbatim import with_names_as_typed
 
@@ -78,6 +79,7 @@ class Verbalizer:
         templates: str | os.PathLike[str] | None = None,
         raw_names: bool = False,
         encoding: str | None = None,
+        readable: bool = False,
     ) -> None:
         for name, number, limit in (("beam", beam, _MAX_BEAM), ("threads", threads, _MAX_THREADS)):
             if number is not None and number not in range(1, limit + 1):
@@ -87,7 +89,7 @@ class Verbalizer:
                 raise PrinceError(f"--{name} {choice}: not known. Choose from {', '.join(CHOICES[name])}.")
         own_templates = {} if templates is None else read_templates(Path(templates), encoding)
         self._templates = {**shipped_templates(), **own_templates}
-        self._raw_names = raw_names
+        self._raw_names, self._readable = raw_names, readable
         self._wordings = Wordings()
         self._writer: Writer | None = None
         self._first_window = self._full_window = 1
@@ -96,6 +98,7 @@ class Verbalizer:
 
             folder = model_of(Path(model))
             engine = Engine(folder, beam=beam, precision=precision, shortlist=shortlist, threads=threads, device=device)
+            engine.input_format = engine.input_format.with_templates(own_templates)
             self._templates |= {**engine.input_format.templates, **own_templates}
             self._wordings = Wordings.read(folder)
             self._writer = Writer(engine, self._templates, self._wordings, guard=guard, verbatim=verbatim)
@@ -134,6 +137,10 @@ class Verbalizer:
         return [self._joined(graph, next(written)) if graph else skipped for graph in graphs]
 
     def _joined(self, graph: Graph, passages: Sequence[Passage]) -> Verbalization:
+        if self._readable:
+            passages = [
+                one._replace(text=spelled_for_people(one.triples, one.text, self._templates)) for one in passages
+            ]
         *others, last = (passage.text for passage in passages)
         ended = [text if text.rstrip("\"'”)").endswith((".", "!", "?")) else f"{text}." for text in others]
         text = " ".join([*ended, last])

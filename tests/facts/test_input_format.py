@@ -322,3 +322,9 @@ def test_each_tag_is_one_piece_of_barts_vocabulary(bart_vocabulary):
 def test_the_format_imports_nothing_heavy():
     script = "import sys, prince_fairseq.prepare.input_format, prince_fairseq.prepare.plans; print(*sys.modules)"
     assert not {"numpy", "torch", "tokenizers", "tqdm"} & set(run(sys.executable, "-c", script).stdout.split())
+
+
+def test_own_templates_replace_those_of_a_format_that_shows_templates():
+    own, facts = {"boss": ("<subject> answers to <object>",)}, [Triple("Ada", "boss", "Bo")]
+    assert InputFormat(lexicalize="plain").with_templates(own).source(facts) == "Ada answers to Bo."
+    assert InputFormat().with_templates(own) == InputFormat()

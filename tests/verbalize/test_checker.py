@@ -164,3 +164,12 @@ def test_damaged_texts_are_flagged_and_peoples_texts_seldom(bench, real_data):
     for wanted in ("removed", "swapped"):
         flagged = [check_text(triples, text).count > 0 for kind, triples, text in damaged if kind == wanted]
         assert sum(flagged) >= 0.95 * len(flagged) > 1000
+
+
+@pytest.mark.parametrize(
+    ("first", "found"),
+    [*((word, ()) for word in ("Call", "Invoice", "Orders", "Consignment", "Meanwhile")), ("John", ("John",))],
+)
+def test_an_ordinary_first_word_is_no_part_of_the_name_after_it(first, found):
+    for name in ("Acme", "INV-1"):
+        assert check_text([Triple(name, "city", "Oslo")], f"{first} {name} in Oslo.").unsupported == found

@@ -148,3 +148,10 @@ def test_raw_names_keep_their_underscores():
     result = json.loads(prince("verbalize", "-", "--subject", "name", "--raw-names", "--json", stdin=facts).stdout)
     assert re.findall(r"of John Doe is (.*?)\.", result["text"]) == ["SKU_12", "/var/my_dir", "john_doe", "SKU 12 Pro"]
     assert not result["missing"] and not result["unsupported"]
+
+
+def test_check_accepts_the_words_of_own_templates(facts, tmp_path):
+    (tmp_path / "own.tsv").write_text("birthPlace\t<subject> is, says the Registry, from <object>\n")
+    texts = prince("verbalize", facts, "--templates", tmp_path / "own.tsv").stdout
+    assert "unsupported: Registry" in prince("check", facts, "-", stdin=texts, status=1).stdout
+    assert prince("check", facts, "-", "--templates", tmp_path / "own.tsv", stdin=texts).stdout == ""
