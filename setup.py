@@ -63,6 +63,7 @@ setup(
             "mwparserfromhell>=0.6",
             "pycocoevalcap==1.2",
             "optax>=0.2",
+            "pandas>=2",
             "pytest>=8",
             "pytest-xdist>=3",
             "transformers>=5",

@@ -62,8 +62,8 @@ evaluate() {
   shift 3
   while [ $# -gt 0 ]; do
     case $1 in
-      --subject | --encoding | --docred-sentences | --max-infobox-words) reading+=("$1" "$2") && shift ;;
-      --subject=* | --encoding=* | --docred-sentences=* | --max-infobox-words=* | --skip-bad) reading+=("$1") ;;
+      --subject | --columns | --encoding | --docred-sentences | --max-infobox-words) reading+=("$1" "$2") && shift ;;
+      --subject=* | --columns=* | --encoding=* | --docred-sentences=* | --max-infobox-words=* | --skip-bad) reading+=("$1") ;;
     esac
     shift
   done

@@ -13,6 +13,11 @@ def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the facts")
     group.add_argument("--subject", metavar="COLUMN", help="each row is one entity, and this column or key names it")
     group.add_argument(
+        "--columns",
+        metavar="NAME[=LABEL],...",
+        help="tell only these columns, keys or properties, in this order and under these labels",
+    )
+    group.add_argument(
         "--skip-bad", action="store_true", help="warn of a bad record and go on; it keeps its place, with no facts"
     )
     group.add_argument("--encoding", metavar="NAME", help="of a text file, such as cp1251 (default: detected)")

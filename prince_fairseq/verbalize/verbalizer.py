@@ -1,16 +1,17 @@
 """Facts in, text out."""
 
-import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from prince_fairseq.check.checker import check_text, entities_of, is_checkable
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.records import Triple
+from prince_fairseq.facts.given import as_graph, as_graphs
+from prince_fairseq.facts.readers.columns import ColumnChoice
 from prince_fairseq.facts.templates import read_templates, shipped_templates
 from prince_fairseq.store.manifest import model_of
 from prince_fairseq.verbalize.guard import METHODS, Passage, Writer, template_passages
@@ -22,8 +23,6 @@ CHOICES = {"verbatim": ("none", "figures", "all"), "precision": ("int8", "float3
 _MAX_BEAM, _MAX_THREADS = 64, 1024
 _WINDOW_A_REPLICA = 128
 _WINDOW_GROWTH = 8
-
-Facts = Iterable[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -39,24 +38,8 @@ class Verbalization:
         return self.text
 
 
-def _is_value(part: object) -> bool:
-    if isinstance(part, float):
-        return not math.isnan(part)  # pandas' spelling of a missing value.
-    return isinstance(part, str | int) and bool(str(part).strip())
-
-
-def _as_graph(facts: Facts) -> Graph:
-    triples = []
-    for fact in facts:
-        is_triple = isinstance(fact, tuple | list) and len(fact) == 3
-        if not is_triple or not all(map(_is_value, fact)):
-            raise PrinceError(f"{fact!r:.80}: not a fact. Give a list of (subject, property, object), none empty.")
-        triples.append(Triple(*(str(part).encode(errors="replace").decode() for part in fact)))
-    return tuple(dict.fromkeys(triples))
-
-
 class Verbalizer:
-    """Writes a text for each list of (subject, property, object).
+    """Writes a text for each list of (subject, property, object); or, with `subject`, each dict or row of a frame.
 
     >>> print(Verbalizer().verbalize([("Ada Lovelace", "birthPlace", "London")]))
     Ada Lovelace was born in London.
@@ -104,16 +87,20 @@ class Verbalizer:
             self._writer = Writer(engine, self._templates, self._wordings, guard=guard, verbatim=verbatim)
             self._first_window, self._full_window = engine.replicas, engine.replicas * _WINDOW_A_REPLICA
 
-    def verbalize(self, facts: Facts) -> Verbalization:
-        return self._verbalize([_as_graph(facts)])[0]
+    def verbalize(
+        self, facts: Any, *, subject: str | None = None, columns: ColumnChoice | None = None
+    ) -> Verbalization:
+        return self._verbalize([as_graph(facts, subject=subject, columns=columns)])[0]
 
-    def stream(self, inputs: Iterable[Facts]) -> Iterator[Verbalization]:
+    def stream(
+        self, inputs: Any, *, subject: str | None = None, columns: ColumnChoice | None = None
+    ) -> Iterator[Verbalization]:
         """A result for each input, in order, and much faster than one at a time.
 
         Inputs are read in windows that start small, for an early first text, and grow to a fixed size. If reading
         fails, the texts of all earlier inputs come before the error.
         """
-        graphs = map(_as_graph, inputs)
+        graphs = as_graphs(inputs, subject=subject, columns=columns)
         size = self._first_window
         while True:
             window: list[Graph] = []

@@ -155,7 +155,7 @@ def test_tabs_need_no_quoting(read):
         ("subject,property,object\na,b," + "c" * 200_000, None, ["line 2", "131,072"]),
         ("name,area\n,km\nOslo,454\n", "name", ["line 2", "'name'"]),
         ("name,area\nOslo,#REF!\n", "name", ["line 2", "#REF!"]),
-        ("name,area\nOslo,\n", "name", ["line 2", "no facts"]),
+        ("id,subject,property,object,text\n1,,,,Oslo is large.\n", None, ["line 2", "no facts"]),
     ],
     ids=lambda value: str(value)[:40],
 )

@@ -24,10 +24,11 @@ from prince_fairseq.facts.readers.benchmarks import (
     wikibio,
 )
 from prince_fairseq.facts.readers.benchmarks.published import Published, published_for
+from prince_fairseq.facts.readers.columns import ColumnChoice, Columns
 from prince_fairseq.facts.readers.custom import LineFormat
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
 from prince_fairseq.facts.readers.own.formats import OWN_FORMATS, OwnFormat, likeliest_format
-from prince_fairseq.facts.readers.reading import Reading, ReadOptions
+from prince_fairseq.facts.readers.reading import NOT_CHOSEN, NOTHING_TO_TELL, Reading, ReadOptions
 from prince_fairseq.facts.readers.sources import STDIN_NAME, Source, find_sources, standard_input
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.store.manifest import MANIFEST_NAME
@@ -65,6 +66,7 @@ class Dataset:
         self._files = files
         self.options = options
         self._readings: dict[str, Reading] = {}
+        self._columns = None if options.columns is None else Columns(options.columns)
 
     @property
     def counts(self) -> Counter[str]:
@@ -83,9 +85,23 @@ class Dataset:
 
     def entries(self, split: str) -> Iterator[Entry]:
         split = self._known(split)
+        if self._columns and self._columns.unseen:
+            self._find_columns(self._columns)
+        self._readings[split] = Reading(self.options, columns=self._columns)
+        return self._read(split, self._readings[split])
+
+    def _read(self, split: str, reading: Reading) -> Iterator[Entry]:
         format_name, sources = self._files[split]
-        self._readings[split] = Reading(self.options)
-        return _FORMATS[format_name].read(sources, self._readings[split])
+        entries = _FORMATS[format_name].read(sources, reading)
+        return _with_chosen_properties(entries, reading.columns, reading) if reading.columns else entries
+
+    def _find_columns(self, columns: Columns) -> None:
+        """Look ahead, since a key may first occur in any record of any split."""
+        for split in self.splits:
+            for _ in self._read(split, Reading(self.options, is_survey=True, columns=columns)):
+                if not columns.unseen:
+                    return
+        columns.refuse_unseen(self.name)
 
     def _known(self, split: str) -> str:
         split = SPLIT_NAMES.get(split, split)
@@ -94,19 +110,31 @@ class Dataset:
         return split
 
 
+def _with_chosen_properties(entries: Iterable[Entry], columns: Columns, reading: Reading) -> Iterator[Entry]:
+    for entry in entries:
+        chosen = entry if reading.has_entity_rows else columns.of_triples(entry)
+        if dropped := len(entry.triples) - len(chosen.triples):
+            reading.counts[NOT_CHOSEN] += dropped
+            if not chosen.triples:
+                reading.counts[NOTHING_TO_TELL] += 1
+        yield chosen
+
+
 def open_dataset(
     path: str | os.PathLike[str],
     options: ReadOptions | None = None,
     *,
     subject: str | None = None,
     skip_bad: bool = False,
+    columns: ColumnChoice | None = None,
 ) -> Dataset:
     """Open one file, a folder or an archive. Splits and formats are detected; entries are read on demand.
 
-    The path `-` is standard input. `subject` and `skip_bad` are short for the options of those names.
+    The path `-` is standard input. `subject`, `skip_bad` and `columns` are short for the options of those names.
     """
     options = options or ReadOptions()
     options = replace(options, subject=subject or options.subject or None, skip_bad=skip_bad or options.skip_bad)
+    options = options if columns is None else replace(options, columns=columns)
     name = STDIN_NAME if os.fspath(path) == "-" else os.fspath(path)
     sources, is_one_file = ([standard_input()], True) if os.fspath(path) == "-" else find_sources(Path(path))
 

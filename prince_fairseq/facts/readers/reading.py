@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.columns import ColumnChoice, Columns
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.store.files import decode_lines
 
 DOCRED_SENTENCES = ("either", "both")
+NOT_CHOSEN = "values left out by --columns"
+NOTHING_TO_TELL = "inputs with nothing to tell"
 
 _logger = logging.getLogger(__name__)
 
@@ -26,15 +29,21 @@ class ReadOptions:
     skip_bad: bool = False
     # The encoding of text, where it is not to be detected.
     encoding: str | None = None
+    # The columns, keys or properties to tell, in that order and with their labels, where not all are wanted.
+    columns: ColumnChoice | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     """One pass over one split."""
 
     options: ReadOptions
     counts: Counter[str] = field(default_factory=Counter)
-    is_survey: bool = False  # A pass that only looks at categories, and leaves bad records to the pass that reads.
+    is_survey: bool = (
+        False  # A pass that only looks at categories or names, and leaves warnings to the pass that reads.
+    )
+    columns: Columns | None = None
+    has_entity_rows: bool = False  # Of the latest file. Its reader then applies `columns` itself.
 
     def lines(self, source: Source) -> Iterator[str]:
         with source.open() as stream:

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
+from prince_fairseq.facts.readers.columns import Choice
 from prince_fairseq.facts.readers.own.grouping import Row, nodes_of
 from prince_fairseq.facts.readers.own.user_file import Fault, quoted, typed_value
+from prince_fairseq.facts.readers.reading import NOT_CHOSEN
 
 TRIPLE_ROLES = ("subject", "property", "object")
 UNCOMPUTED = "#UNCOMPUTED!"
+NO_TEXT = "#NO_TEXT!"  # Stands for bytes, or another object of Python's that cannot be told.
 
 _ROLES = {"id": "id", "predicate": "property", "relation": "property", **{role: role for role in TRIPLE_ROLES}}
 _TEXT = re.compile(r"(text|reference)s?( ?\d+)?")
@@ -68,7 +71,7 @@ def _with_labels(fields: Fields, subject_field: str) -> Fields:
     return fields
 
 
-def triple_row(line: int, fields: Fields, *, needs_id: bool, keeps_markers: bool = False) -> Row:
+def triple_row(line: int, fields: Fields, *, needs_id: bool | None, keeps_markers: bool = False) -> Row:
     """One fact. With an id, a row may instead give only a further text."""
     found: dict[str, list[str]] = {role: [] for role in (*TRIPLE_ROLES, "id", "text")}
     fault, notes = "", []
@@ -93,7 +96,7 @@ def triple_row(line: int, fields: Fields, *, needs_id: bool, keeps_markers: bool
         missing.insert(0, "id")
     if missing:
         fault = fault or f"has no {' and no '.join(missing)}. Fill that in on every row, or remove the row."
-    elif id_ and not needs_id:
+    elif id_ and needs_id is False:
         fault = fault or "has an id, and the first record has none. Give an id to all or to none."
     elif len(found["subject"]) > 1 or len(found["property"]) > 1:
         fault = fault or "has more than one subject or property. Give each fact a record of its own."
@@ -103,28 +106,49 @@ def triple_row(line: int, fields: Fields, *, needs_id: bool, keeps_markers: bool
     return Row(line, id_, triples, found["text"], nodes_of(subject, "" if markers else object_), fault, notes)
 
 
-def entity_row(line: int, fields: Fields, subject_field: str, *, needs_id: bool) -> Row:
-    """One entity: each filled field but its name, its id and its texts is a fact."""
+def entity_row(
+    line: int, fields: Fields, subject_field: str, *, needs_id: bool | None, told: Mapping[str, Choice] | None = None
+) -> Row:
+    """One entity: each filled field but its name, its id and its texts is a fact; or each of those to be `told`.
+
+    The name, the id and the texts keep their roles without being chosen. A label makes a text a fact, or the reverse.
+    """
     subject, id_, facts, texts, fault = "", "", [], [], ""
     notes = []
-    for name, raw in _with_labels(fields, subject_field):
+    labelled = _with_labels(fields, subject_field)
+    if told is not None:
+        merged = {name for name, _ in fields} - {name for name, _ in labelled}
+        told = {**{name.removesuffix("Label"): told[name] for name in merged & told.keys()}, **told}
+    for name, raw in labelled:
+        is_subject, role = name_key(name) == name_key(subject_field), role_of(name)
+        choice = None if told is None else told.get(name)
+        is_wanted, label = told is None or choice is not None, choice.label if choice else ""
+        if not (is_wanted or is_subject or role in ("id", "text")):
+            notes += [(NOT_CHOSEN, "")] if raw.strip() else []
+            continue
         try:
             if not (value := _value(name, raw)):
                 continue
             if is_empty_marker(value):
                 notes.append(_marker_note(name, value))
-            elif name_key(name) == name_key(subject_field):
+            elif is_subject:
                 if subject not in ("", value):
                     raise Fault(f"has more than one value under {quoted(name)}. Keep one, and move the others.")
                 subject = value
-            elif role_of(name) == "id":
+            elif role == "id" and choice is None:
                 id_ = value
-            elif role_of(name) == "text" and _is_text(name, value, fields):
+            elif name_key(label) == "text" or (role == "text" and not label and _is_text(name, value, fields)):
                 texts.append(value)
-            else:
-                if role_of(name) == "text":
+                if choice and not label:
+                    detail = f"{quoted(name)} holds texts, which are not told. To tell it, give it a label."
+                    notes.append(("chosen columns read as texts", detail))
+            elif is_wanted:
+                if role == "text" and choice is None:
                     notes.append(("references read as facts", f"{quoted(value)} is not a text, so it is a fact."))
-                facts.append((typed_value(name), value))
+                id_ = value if role == "id" else id_
+                facts.append((choice.rank if choice else 0, label or typed_value(name), value))
+            else:
+                notes.append((NOT_CHOSEN, ""))
         except Fault as error:
             fault = str(error)
     if not subject:
@@ -133,15 +157,18 @@ def entity_row(line: int, fields: Fields, subject_field: str, *, needs_id: bool)
         )
     elif needs_id and not id_:
         fault = fault or "has no id. Fill that in on every row, or remove the row."
-    elif id_ and not needs_id:
+    elif id_ and needs_id is False:
         fault = fault or "has an id, and the first record has none. Give an id to all or to none."
-    return Row(line, id_, [(subject, *fact) for fact in facts], texts, fault=fault, notes=notes)
+    triples = [(subject, name, value) for _, name, value in sorted(facts, key=lambda fact: fact[0])]
+    return Row(line, id_, triples, texts, fault=fault, notes=notes)
 
 
 def _value(name: str, raw: str) -> str:
     value = typed_value(raw)
     if value == UNCOMPUTED:
         raise Fault(f"{quoted(name)} holds a formula that was never computed. Open the workbook and save it again.")
+    if value == NO_TEXT:
+        raise Fault(f"{quoted(name)} holds an object that has no text. Convert it, or leave it out with columns=.")
     if _SPREADSHEET_ERROR.fullmatch(value):
         raise Fault(f"{quoted(name)} holds the spreadsheet error {value}. Mend the formula, or empty the cell.")
     return value

@@ -52,6 +52,7 @@ class OwnFormat:
                 with source.open() as stream, scratch_space():
                     file = UserFile(source.name, stream, reading)
                     file.id_prefix = f"{source.path}:" if len(sources) > 1 else ""
+                    reading.has_entity_rows = False
                     yield from _good_entries(file, read_file(file), seen)
 
 
@@ -64,7 +65,8 @@ def _good_entries(file: UserFile, items: Iterator[Entry | BadRecord], seen: sqli
         if isinstance(item, Entry):
             yield item
         elif file.reading.options.skip_bad:
-            _logger.warning("skipped: %s", item.message)
+            if not file.reading.is_survey:
+                _logger.warning("skipped: %s", item.message)
             file.note(SKIPPED)
             yield Entry(item.id, ())
         else:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.own.user_file import MAX_HELD_CHARACTERS, BadRecord, UserFile, quoted
+from prince_fairseq.facts.readers.reading import NOTHING_TO_TELL
 from prince_fairseq.facts.records import Entry, Reference, Triple
 
 _logger = logging.getLogger(__name__)
@@ -61,8 +62,10 @@ def as_input(file: UserFile, id_: str, rows: Sequence[Row]) -> Entry | BadRecord
         for reason, detail in row.notes:
             file.note(reason, row.line, detail)
     given = [Triple(*triple) for row in rows for triple in row.triples]
-    if not given and not any(row.notes for row in rows):  # One of only empty markers keeps its place.
-        return BadRecord(id_, f"{file.place(rows[0].line)}: has no facts. Add some, or remove it.")
+    if not given:
+        if not file.reading.has_entity_rows and not any(row.notes for row in rows):  # Such as of empty markers.
+            return BadRecord(id_, f"{file.place(rows[0].line)}: has no facts. Add some, or remove it.")
+        file.note(NOTHING_TO_TELL)
     triples = tuple(dict.fromkeys(given))
     for _ in given[len(triples) :]:
         file.note("repeated triples dropped")
@@ -122,7 +125,7 @@ def by_connection(file: UserFile, rows: Iterable[Row]) -> Iterator[Entry | BadRe
             )
             group = [*group, Row(other.line, fault=fault)]
         entry = as_input(file, f"{file.id_prefix}{number}", group)
-        if isinstance(entry, Entry) and len(entry.triples) > _SURPRISING_TRIPLES:
+        if isinstance(entry, Entry) and len(entry.triples) > _SURPRISING_TRIPLES and not file.reading.is_survey:
             _logger.warning(
                 "%s: %d connected triples, from %s on, form one input. For several, give them ids or separate files.",
                 *(file.place(group[0].line), len(entry.triples), quoted(entry.triples[0].subject)),

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from prince_fairseq.facts.readers.own.fields import TRIPLE_ROLES, entity_row, name_key, role_of, triple_row
+from prince_fairseq.facts.readers.own.fields import TRIPLE_ROLES, name_key, role_of, triple_row
 from prince_fairseq.facts.readers.own.graph import with_names
 from prince_fairseq.facts.readers.own.grouping import Row, by_connection, by_id, one_by_one
 from prince_fairseq.facts.readers.own.json_records import Records, json_records
 from prince_fairseq.facts.readers.own.json_tables import named_rows, rows_by_key
+from prince_fairseq.facts.readers.own.nested import flat_fields, nested_entity_row
 from prince_fairseq.facts.readers.own.pipe_lines import split_pipes
 from prince_fairseq.facts.readers.own.user_file import BadRecord, Fault, UserFile, quoted, typed_value
 from prince_fairseq.facts.records import Entry, Reference, Triple
-
-MAX_DEPTH = 20
 
 _WRAPPERS = ("data", "entries", "records", "rows", "items")
 _ENTRY_KEYS = ("id", "triples", "category")
@@ -36,6 +35,7 @@ def read_json_facts(file: UserFile) -> Iterator[Entry | BadRecord]:
     is_triple = {"subject", "property"} <= set(map(role_of, names)) or _is_flat_list(first)
     if "triples" in map(name_key, names) or not (file.subject or is_triple):
         return _entries(file, records)
+    file.reading.has_entity_rows = file.subject is not None
     rows = (_row(file, line, record, has_ids) for line, record in records)
     if file.subject is None:
         return (by_id if has_ids else by_connection)(file, with_names(file, rows))
@@ -82,20 +82,6 @@ def _note_ignored(file: UserFile, line: int, names: Sequence[str]) -> None:
         file.note("keys ignored", line, f"ignoring the keys {', '.join(map(quoted, names[:12]))}.")
 
 
-def _fields(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, str]]:
-    """A list gives its name several values; `{"address": {"city": "Oslo"}}` gives "address city"."""
-    if depth > MAX_DEPTH:
-        raise Fault(f"is nested beyond the limit of {MAX_DEPTH} levels. Flatten it.")
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _fields(f"{name} {key}".strip(), inner, depth + 1)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _fields(name, inner, depth + 1)
-    elif value is not None:
-        yield name, value if isinstance(value, str) else str(value).lower()
-
-
 def _triple_fields(file: UserFile, line: int, record: Any, roles: Sequence[str]) -> list[tuple[str, str]]:
     parts = split_pipes(record) if isinstance(record, str) else record
     if isinstance(parts, list) and len(parts) == len(TRIPLE_ROLES):
@@ -103,7 +89,7 @@ def _triple_fields(file: UserFile, line: int, record: Any, roles: Sequence[str])
     if not isinstance(parts, dict) or any(isinstance(parts[name], dict) for name in parts if role_of(name)):
         raise Fault(f"{record!r:.200} is not a triple. Write {_SHAPE}.")
     _note_ignored(file, line, [name for name in parts if role_of(name) not in roles])
-    return list(_fields("", {name: value for name, value in parts.items() if role_of(name) in roles}))
+    return flat_fields({name: value for name, value in parts.items() if role_of(name) in roles})
 
 
 def _row(file: UserFile, line: int, record: Any, has_ids: bool) -> Row:
@@ -114,11 +100,13 @@ def _row(file: UserFile, line: int, record: Any, has_ids: bool) -> Row:
             return triple_row(line, _triple_fields(file, line, record, (*TRIPLE_ROLES, "id", "text")), needs_id=has_ids)
         if not isinstance(record, dict):
             raise Fault(f'is not an object. Write {{"{file.subject}": "name", "property": "value"}}.')
+        row = nested_entity_row(line, record.items(), file.subject, needs_id=has_ids, columns=file.reading.columns)
         for name, value in record.items():
-            if _is_list_of_objects(value) and sum(len(inner) > 1 for inner in value) > 1:
+            is_told = file.reading.columns is None or file.reading.columns.find(name)
+            if is_told and _is_list_of_objects(value) and sum(len(inner) > 1 for inner in value) > 1:
                 detail = f"the objects under {quoted(name)} become separate facts, which do not say what goes together."
                 file.note("lists of objects flattened", line, detail)
-        return entity_row(line, list(_fields("", record)), file.subject, needs_id=has_ids)
+        return row
     except Fault as fault:
         # Its id still tells which input it spoils.
         named = record.items() if has_ids and isinstance(record, dict) else ()
@@ -146,7 +134,7 @@ def _entries(file: UserFile, records: Records) -> Iterator[Entry | BadRecord]:
 def _single(record: dict[str, Any], key: str) -> str:
     if isinstance(record.get(key), dict | list):
         raise Fault(f'"{key}" is not a text or a number. Make it one.')
-    return "".join(typed_value(value) for _, value in _fields(key, record.get(key)))
+    return "".join(typed_value(value) for _, value in flat_fields(record.get(key)))
 
 
 def _triples(file: UserFile, line: int, record: dict[str, Any]) -> tuple[Triple, ...]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import one_line
+from prince_fairseq.facts.readers.columns import Choice
 from prince_fairseq.facts.readers.own.asides import data_rows, under_header
 from prince_fairseq.facts.readers.own.fields import (
     TRIPLE_ROLES,
@@ -21,7 +22,7 @@ from prince_fairseq.facts.readers.own.user_file import BadRecord, UserFile, quot
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.store.csv_files import Record
 
-_PANDAS_NAMELESS = re.compile(r"Unnamed: \d+")
+PANDAS_NAMELESS = re.compile(r"Unnamed: \d+")
 _SHORT_ROLES = dict(zip("spo", TRIPLE_ROLES, strict=True))
 _BRACKET_OR_WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|(?<![^\W_])([^\W\d_]{2,})(?![^\W_])")
 
@@ -61,7 +62,7 @@ def read_table(file: UserFile, rows: Iterator[Record]) -> Iterator[Entry | BadRe
     if fault:
         raise PrinceError(f"{file.place(line)}: {fault}")
     subject_key = name_key(file.subject or "")
-    names = ["" if _PANDAS_NAMELESS.fullmatch(n) and name_key(n) != subject_key else one_line(n) for n in header]
+    names = ["" if PANDAS_NAMELESS.fullmatch(n) and name_key(n) != subject_key else one_line(n) for n in header]
     if file.subject is None:
         names = list(spelled_out(names))
     else:
@@ -69,8 +70,10 @@ def read_table(file: UserFile, rows: Iterator[Record]) -> Iterator[Entry | BadRe
     _check_header(file, line, names)
     has_ids = any(role_of(name) == "id" and name_key(name) != subject_key for name in names)
     width = max(index for index, name in enumerate(names, 1) if name)
-    columns = (names if file.subject is None else _as_properties(names))[:width]
-    understood = (_row(file, record, columns, has_ids) for record in data_rows(file, names, rows))
+    columns = (names if file.subject is None else as_properties(names))[:width]
+    file.reading.has_entity_rows = file.subject is not None
+    told = _told(file, names, columns)
+    understood = (_row(file, record, columns, has_ids, told) for record in data_rows(file, names, rows))
     if file.subject is None:
         return (by_id if has_ids else by_connection)(file, with_names(file, understood))
     return (by_id if has_ids else one_by_one)(file, understood)
@@ -90,7 +93,16 @@ def _check_header(file: UserFile, line: int, names: Sequence[str]) -> None:
         raise PrinceError(f"{file.place(line)}: more than one column could be the {twice[0]}. Rename all but one.")
 
 
-def _as_properties(names: Sequence[str]) -> list[str]:
+def _told(file: UserFile, names: Sequence[str], properties: Sequence[str]) -> dict[str, Choice] | None:
+    if not (columns := file.reading.columns) or file.subject is None:
+        return None
+    choices = {property_: columns.find(name) for name, property_ in zip(names, properties, strict=False) if name}
+    if not file.id_prefix:  # Or else another file may have the column.
+        columns.refuse_unseen(file.name)
+    return {property_: choice for property_, choice in choices.items() if choice}
+
+
+def as_properties(names: Sequence[str]) -> list[str]:
     """A header's capitals are only its style, but for those of `ISBN`, `birthDate`, `Vitamin C` or `Speed (Mb/s)`."""
     is_all_capitals = "".join(names).isupper()
 
@@ -100,14 +112,14 @@ def _as_properties(names: Sequence[str]) -> list[str]:
     return [_BRACKET_OR_WORD.sub(lowered, name) for name in names]
 
 
-def _row(file: UserFile, record: Record, names: Sequence[str], has_ids: bool) -> Row:
+def _row(file: UserFile, record: Record, names: Sequence[str], has_ids: bool, told: Mapping[str, Choice] | None) -> Row:
     line, cells, fault = record
     pairs = list(zip(names, cells, strict=False))
     fields = [(name, cell) for name, cell in pairs if name]
     if file.subject is None:
         row = triple_row(line, fields, needs_id=has_ids)
     else:
-        row = entity_row(line, fields, file.subject, needs_id=has_ids)
+        row = entity_row(line, fields, file.subject, needs_id=has_ids, told=told)
     if fault:  # The cells before the damage may still tell which input it spoils.
         return row._replace(fault=fault)
     if any(not name and cell.strip() for name, cell in pairs):  # Such as the row numbers that pandas writes.

@@ -57,7 +57,7 @@ class UserFile:
 
     def note(self, reason: str, line: int = 0, detail: str = "") -> None:
         """Count something dropped or repaired. With a `detail`, its first case is warned of."""
-        if detail and not self.reading.counts[reason]:
+        if detail and not self.reading.counts[reason] and not self.reading.is_survey:
             _logger.warning("%s: %s", self.place(line), detail)
         self.reading.counts[reason] += 1
 
