@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from prince_fairseq.cli.dataset_arguments import add_dataset_arguments, open_from_arguments
 from prince_fairseq.facts.readers import Dataset
+from prince_fairseq.facts.readers.kept_rows import KeptRows
 from prince_fairseq.facts.records import Entry
 
 
@@ -15,10 +16,10 @@ def add_facts_arguments(parser: argparse.ArgumentParser) -> None:
     add_dataset_arguments(parser)
 
 
-def read_facts(args: argparse.Namespace) -> Iterator[Entry]:
+def read_facts(args: argparse.Namespace, kept: KeptRows | None = None) -> Iterator[Entry]:
     dataset = open_from_arguments(args.file, args)
     only = dataset.splits[0] if len(dataset.splits) == 1 else "test"
-    return _then_counts(dataset, dataset.entries(args.split or only))
+    return _then_counts(dataset, dataset.entries(args.split or only, kept))
 
 
 def _then_counts(dataset: Dataset, entries: Iterator[Entry]) -> Iterator[Entry]:

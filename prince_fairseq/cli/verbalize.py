@@ -4,12 +4,17 @@ import argparse
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import tee
+from pathlib import Path
 
 from tqdm import tqdm
 
 from prince_fairseq.cli.facts_file import add_facts_arguments, read_facts
+from prince_fairseq.errors import discard_output
+from prince_fairseq.facts.records import Entry
+from prince_fairseq.facts.results.rows_file import RowsFile, new_rows_file, refuse_bad_place
 from prince_fairseq.verbalize.verbalizer import CHOICES, Verbalizer
 
 
@@ -17,6 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_facts_arguments(parser)
     parser.add_argument("--model", metavar="DIR", help="made by `prince export` (default: plain template sentences)")
     parser.add_argument("--json", action="store_true", help="print id, text, missing, unsupported and method")
+    parser.add_argument(
+        "--out", metavar="FILE", type=Path, help="write your rows with the text and findings: .csv, .tsv, .xlsx, .jsonl"
+    )
     parser.add_argument("--templates", metavar="FILE", help="your own: lines of a property, a tab and a template")
     parser.add_argument("--raw-names", action="store_true", help="keep the underscores in values such as SKU_12")
     parser.add_argument("--readable", action="store_true", help="write 10 December 1815 and 2,500,000; codes stay")
@@ -40,10 +48,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--device", choices=CHOICES["device"], default="cpu", help="(default: %(default)s)")
 
 
+def _print(line: str, *, goes_on: bool) -> None:
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:
+        if not goes_on:
+            raise
+        discard_output()
+
+
 def run(args: argparse.Namespace) -> None:
     if args.model is None and (args.no_guard or args.beam or args.shortlist):
         print("--no-guard, --beam and --shortlist do nothing without --model.", file=sys.stderr)
-    entries, ahead = tee(read_facts(args))
+    if args.out is None:
+        _verbalize(args, read_facts(args), None)
+        return
+    refuse_bad_place(args.out, args.file, args.templates, args.model)
+    with new_rows_file(args.out, blank=asdict(Verbalizer().verbalize([]))) as out:
+        _verbalize(args, out.hold(read_facts(args, out.kept)), out)
+    for reason, count in out.counts.items():
+        print(f"{reason}: {count:,}", file=sys.stderr)
+    print(f"wrote {args.out}", file=sys.stderr)
+
+
+def _verbalize(args: argparse.Namespace, facts: Iterator[Entry], out: RowsFile | None) -> None:
+    entries, ahead = tee(facts)
     verbalizer = Verbalizer(
         args.model,
         guard=not args.no_guard,
@@ -61,10 +90,14 @@ def run(args: argparse.Namespace) -> None:
     results = verbalizer.stream(entry.triples for entry in ahead)
     methods: Counter[str] = Counter()
     flagged = 0
-    progress = tqdm(results, unit=" texts", delay=3, leave=False, disable=sys.stdout.isatty() or None)
+    prints = out is None or args.json
+    progress = tqdm(results, unit=" texts", delay=3, leave=False, disable=(prints and sys.stdout.isatty()) or None)
     for result, entry in zip(progress, entries, strict=True):
         line = json.dumps({"id": entry.id, **asdict(result)}, ensure_ascii=False) if args.json else result.text
-        print(line, flush=True)
+        if out:
+            out.add(asdict(result))
+        if prints:
+            _print(line, goes_on=out is not None)
         methods[result.method] += 1
         flagged += bool(result.missing or result.unsupported)
     shares = ", ".join(f"{method} {count:,}" for method, count in methods.most_common())

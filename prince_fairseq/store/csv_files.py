@@ -20,6 +20,8 @@ _MARKDOWN_MARKUP = re.compile(
     r"\\([!-/:-@\[-`{-~])|`([^`]+)`|\*\*([^*]+)\*\*|(?<![\w*])\*([^*\s][^*]*)\*(?![\w*])"
     r"|\[([^\[\]]+)\]\([^()\s]+\)|<br ?/?>"
 )
+_FORMULA_START = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"-+|[+-][$€£]?[.,]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?")
 _SWALLOWED = (
     "has a quote that is closed only on line {}, though the lines up to there look like rows. Close it, and double "
     '("") each quote inside a value. If they are one value, put a space after a separator in it.'
@@ -147,10 +149,14 @@ def _records(lines: Lines, separator: str, header: str) -> Iterator[Record]:
         taken.clear()
 
 
+def could_be_formula(text: str) -> bool:
+    """To a spreadsheet. `-5` and a dash for no value could not."""
+    return bool(_FORMULA_START.match(text)) and not _SIGNED_NUMBER.fullmatch(text)
+
+
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """For a spreadsheet, which garbles accents without the mark, and would run a text that looks like a formula."""
     with new_file(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
-            [f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell for cell in row]
-            for row in rows
+            [f"'{cell}" if isinstance(cell, str) and could_be_formula(cell) else cell for cell in row] for row in rows
         )

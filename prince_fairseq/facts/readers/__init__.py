@@ -26,6 +26,7 @@ from prince_fairseq.facts.readers.benchmarks import (
 from prince_fairseq.facts.readers.benchmarks.published import Published, published_for
 from prince_fairseq.facts.readers.columns import ColumnChoice, Columns
 from prince_fairseq.facts.readers.custom import LineFormat
+from prince_fairseq.facts.readers.kept_rows import KeptRows
 from prince_fairseq.facts.readers.layout import SPLIT_NAMES, UNSPLIT, arrange, is_twin
 from prince_fairseq.facts.readers.own.formats import OWN_FORMATS, OwnFormat, likeliest_format
 from prince_fairseq.facts.readers.reading import NOT_CHOSEN, NOTHING_TO_TELL, Reading, ReadOptions
@@ -83,11 +84,11 @@ class Dataset:
         """The name of a split's format, such as "WikiBio"."""
         return self._files[self._known(split)][0]
 
-    def entries(self, split: str) -> Iterator[Entry]:
+    def entries(self, split: str, kept: KeptRows | None = None) -> Iterator[Entry]:
         split = self._known(split)
         if self._columns and self._columns.unseen:
             self._find_columns(self._columns)
-        self._readings[split] = Reading(self.options, columns=self._columns)
+        self._readings[split] = Reading(self.options, columns=self._columns, kept=kept)
         return self._read(split, self._readings[split])
 
     def _read(self, split: str, reading: Reading) -> Iterator[Entry]:

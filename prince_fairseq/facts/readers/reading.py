@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.columns import ColumnChoice, Columns
+from prince_fairseq.facts.readers.kept_rows import KeptRows
 from prince_fairseq.facts.readers.sources import Source
 from prince_fairseq.store.files import decode_lines
 
@@ -43,6 +44,7 @@ class Reading:
         False  # A pass that only looks at categories or names, and leaves warnings to the pass that reads.
     )
     columns: Columns | None = None
+    kept: KeptRows | None = None
     has_entity_rows: bool = False  # Of the latest file. Its reader then applies `columns` itself.
 
     def lines(self, source: Source) -> Iterator[str]:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 _DIGIT_PLACES = "0#?"
 _TOKEN = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|(.)', re.DOTALL)
+_ESCAPE = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")  # Excel's spelling of what XML cannot hold.
 _CONDITION = re.compile(r"\[[<>=]")
 _GENERAL = re.compile(r'("[^"]*")|general', re.IGNORECASE)
 _NUMBER_PART = re.compile(r"[0#?,]*(?:\.([0#?]*))?")
@@ -24,7 +25,9 @@ def cell_text(value: object, number_format: str) -> str:
         fraction = _fraction(abs(value).microseconds, number_format)
         minutes, seconds = divmod((int if fraction else round)(abs(value.total_seconds())), 60)
         return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction}"
-    return "" if value is None else str(value).replace("_x000D_", "")  # Excel's spelling of a carriage return.
+    if value is None:
+        return ""
+    return _ESCAPE.sub(lambda found: "" if found[1] == "000D" else chr(int(found[1], 16)), str(value))
 
 
 def _fraction(microseconds: int, number_format: str) -> str:

@@ -53,6 +53,8 @@ class OwnFormat:
                     file = UserFile(source.name, stream, reading)
                     file.id_prefix = f"{source.path}:" if len(sources) > 1 else ""
                     reading.has_entity_rows = False
+                    if reading.kept:
+                        reading.kept.start_file()
                     yield from _good_entries(file, read_file(file), seen)
 
 

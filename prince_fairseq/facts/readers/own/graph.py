@@ -72,6 +72,8 @@ def with_names(file: UserFile, rows: Iterator[Row]) -> Iterable[Row]:
     by_row = [[Statement(row.line, *map(_written_term, triple)) for triple in row.triples] for row in table]
     graph = Graph(file, list(chain.from_iterable(by_row)))
     if not any(row.id or row.texts or row.fault or row.notes for row in table):
+        if file.reading.kept:
+            file.reading.kept.forget_file()
         return graph.rows()
     named = (
         [[graph.name(one.subject), graph.name(one.property), graph.value(one.property, one.object)] for one in found]

@@ -29,6 +29,7 @@ class Row(NamedTuple):
     nodes: Sequence[str] = ()  # What joins it to other rows, where there are no ids.
     fault: str = ""  # It spoils the whole input: a text from the other rows would lack a fact.
     notes: Sequence[Sequence[str]] = ()  # (reason, warning) for each value that was dropped or moved.
+    kept_as: int = 0  # Its number among the kept rows, if it is a row of the file.
 
 
 def nodes_of(subject: str, object_: str) -> list[str]:
@@ -55,6 +56,8 @@ def held(file: UserFile, rows: Iterable[Row]) -> list[Row]:
 
 def as_input(file: UserFile, id_: str, rows: Sequence[Row]) -> Entry | BadRecord:
     file.line = rows[0].line
+    if file.reading.kept:
+        file.reading.kept.claim(row.kept_as for row in rows)
     for row in rows:
         if row.fault:
             return BadRecord(id_, f"{file.place(row.line)}: {row.fault}")

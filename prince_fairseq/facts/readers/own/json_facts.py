@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.kept_rows import KeptRows, json_cell
 from prince_fairseq.facts.readers.own.fields import TRIPLE_ROLES, name_key, role_of, triple_row
 from prince_fairseq.facts.readers.own.graph import with_names
 from prince_fairseq.facts.readers.own.grouping import Row, by_connection, by_id, one_by_one
@@ -30,16 +32,35 @@ def read_json_facts(file: UserFile) -> Iterator[Entry | BadRecord]:
     else:
         first = None
     records = chain(ahead, records)
+    if file.reading.kept:
+        records = _keeping(file, file.reading.kept, records)
     names = list(first) if isinstance(first, dict) else []
     has_ids = any(role_of(name) == "id" and name_key(name) != name_key(file.subject or "") for name in names)
     is_triple = {"subject", "property"} <= set(map(role_of, names)) or _is_flat_list(first)
     if "triples" in map(name_key, names) or not (file.subject or is_triple):
         return _entries(file, records)
     file.reading.has_entity_rows = file.subject is not None
-    rows = (_row(file, line, record, has_ids) for line, record in records)
+    rows = (_row(file, line, record, has_ids)._replace(kept_as=at) for at, (line, record) in enumerate(records, 1))
     if file.subject is None:
         return (by_id if has_ids else by_connection)(file, with_names(file, rows))
     return (by_id if has_ids else one_by_one)(file, rows)
+
+
+def _keeping(file: UserFile, kept: KeptRows, records: Records) -> Records:
+    for number, (line, record) in enumerate(records, 1):
+        if isinstance(record, dict):
+            named = record
+        elif _is_flat_list(record) and len(record) == len(TRIPLE_ROLES):
+            named = dict(zip(TRIPLE_ROLES, record, strict=True))
+        elif isinstance(record, list):
+            named = {"triples": record}
+        else:
+            named = {"unread_record": record.record if isinstance(record, Fault) else record}
+        try:
+            kept.keep(number, [(name, json_cell(value)) for name, value in named.items()])
+        except RecursionError as error:
+            raise PrinceError(f"{file.place(line)}: is nested too deeply to be written again. Flatten it.") from error
+        yield line, record
 
 
 def _is_flat_list(record: Any) -> bool:
@@ -117,6 +138,8 @@ def _row(file: UserFile, line: int, record: Any, has_ids: bool) -> Row:
 def _entries(file: UserFile, records: Records) -> Iterator[Entry | BadRecord]:
     for number, (line, record) in enumerate(records, 1):
         id_ = f"{file.id_prefix}{line if file.has_record_a_line else number}"
+        if file.reading.kept:
+            file.reading.kept.claim([number])
         try:
             if isinstance(record, Fault):
                 raise record

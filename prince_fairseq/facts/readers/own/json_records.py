@@ -7,6 +7,7 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.kept_rows import JsonNumber
 from prince_fairseq.facts.readers.own.user_file import Fault, UserFile, quoted, whole_text
 from prince_fairseq.store.csv_files import Lines
 
@@ -20,7 +21,11 @@ class _Parser:
     def __init__(self) -> None:
         self._repeated: str | None = None
         self._decoder = json.JSONDecoder(
-            parse_int=str, parse_float=str, parse_constant=self._constant, object_pairs_hook=self._object, strict=False
+            parse_int=JsonNumber,
+            parse_float=JsonNumber,
+            parse_constant=self._constant,
+            object_pairs_hook=self._object,
+            strict=False,
         )
 
     @staticmethod
@@ -38,7 +43,8 @@ class _Parser:
         self._repeated = None
         value, end = self._decoder.raw_decode(text, start)
         if self._repeated is not None:
-            return Fault(f"has the key {quoted(self._repeated)} twice. Give it once, with a list of values."), end
+            fault = f"has the key {quoted(self._repeated)} twice. Give it once, with a list of values."
+            return Fault(fault, text[start:end]), end
         return value, end
 
     def line(self, text: str) -> Any:
@@ -47,9 +53,9 @@ class _Parser:
             if _skip(text, end) < len(text):
                 raise json.JSONDecodeError("Extra data", text, end)
         except json.JSONDecodeError as error:
-            return Fault(f"not valid JSON at column {error.colno} ({error.msg}). Mend it there.")
+            return Fault(f"not valid JSON at column {error.colno} ({error.msg}). Mend it there.", text)
         except RecursionError:
-            return Fault(_TOO_DEEP)
+            return Fault(_TOO_DEEP, text)
         return value
 
 

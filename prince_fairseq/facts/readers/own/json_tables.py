@@ -43,5 +43,6 @@ def named_rows(record: dict[str, Any], wrapper: str, subject: str | None) -> tup
 
 def _named(columns: list[str], values: list[Any]) -> dict[str, Any] | Fault:
     if not len(values) == len(columns) == len(set(columns)):
-        return Fault('does not have one value for each of "columns". Give it as many, and each column its own name.')
+        fault = 'does not have one value for each of "columns". Give it as many, and each column its own name.'
+        return Fault(fault, values)
     return dict(zip(columns, values, strict=True))

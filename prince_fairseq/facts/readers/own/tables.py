@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import one_line
 from prince_fairseq.facts.readers.columns import Choice
+from prince_fairseq.facts.readers.kept_rows import Cell, KeptRows, SheetText
 from prince_fairseq.facts.readers.own.asides import data_rows, under_header
 from prince_fairseq.facts.readers.own.fields import (
     TRIPLE_ROLES,
@@ -56,9 +58,13 @@ def no_header(file: UserFile, rows: Iterable[Sequence[str]]) -> PrinceError:
     )
 
 
-def read_table(file: UserFile, rows: Iterator[Record]) -> Iterator[Entry | BadRecord]:
-    """The inputs in `rows`, the first of which is the header."""
-    line, header, fault = next(rows)
+def read_table(
+    file: UserFile, rows: Iterator[Record], cells_of: Callable[[Record], Sequence[str]] = lambda row: row.cells
+) -> Iterator[Entry | BadRecord]:
+    """The inputs in `rows`, the first of which is the header. `cells_of` gives a row whole, for keeping."""
+    line, header, fault = first = next(rows)
+    if file.reading.kept:
+        rows = _keeping(file.reading.kept, cells_of(first), rows, cells_of)
     if fault:
         raise PrinceError(f"{file.place(line)}: {fault}")
     subject_key = name_key(file.subject or "")
@@ -77,6 +83,21 @@ def read_table(file: UserFile, rows: Iterator[Record]) -> Iterator[Entry | BadRe
     if file.subject is None:
         return (by_id if has_ids else by_connection)(file, with_names(file, understood))
     return (by_id if has_ids else one_by_one)(file, understood)
+
+
+def _keeping(
+    kept: KeptRows, header: Sequence[str], rows: Iterator[Record], cells_of: Callable[[Record], Sequence[str]]
+) -> Iterator[Record]:
+    names = list(header[: max(at for at, name in enumerate(header, 1) if name.strip())])
+    list(kept.places(names))
+    for row in rows:
+        cells = list(cells_of(row))
+        if len(cells) > 1 or "".join(cells).strip():
+            while len(cells) > len(names) and not cells[-1].strip():
+                cells.pop()
+            typed = [cell.cell if isinstance(cell, SheetText) else Cell(cell) for cell in cells]
+            kept.keep(row.line, list(zip(chain(names, repeat("")), typed, strict=False)))
+        yield row
 
 
 def _check_header(file: UserFile, line: int, names: Sequence[str]) -> None:
@@ -120,6 +141,7 @@ def _row(file: UserFile, record: Record, names: Sequence[str], has_ids: bool, to
         row = triple_row(line, fields, needs_id=has_ids)
     else:
         row = entity_row(line, fields, file.subject, needs_id=has_ids, told=told)
+    row = row._replace(kept_as=line)
     if fault:  # The cells before the damage may still tell which input it spoils.
         return row._replace(fault=fault)
     if any(not name and cell.strip() for name, cell in pairs):  # Such as the row numbers that pandas writes.

@@ -24,6 +24,10 @@ _CODE_FENCE = re.compile(r"\s*`{3,}[\w-]*\s*")
 class Fault(Exception):
     """What is wrong with one record, and the fix. The reader that catches it adds the place."""
 
+    def __init__(self, message: str, record: object = None) -> None:
+        super().__init__(message)
+        self.record = record  # As much as there is of one that cannot be parsed.
+
 
 @dataclass(frozen=True)
 class BadRecord:

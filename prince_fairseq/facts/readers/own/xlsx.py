@@ -1,10 +1,12 @@
 """Excel workbooks: the one visible sheet that has a table of facts."""
 
 import io
+import json
+import re
 import sqlite3
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from typing import IO, Any
@@ -13,10 +15,12 @@ from openpyxl.packaging.manifest import Override
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.datetime import to_excel
 from openpyxl.xml.constants import ARC_ROOT_RELS, ARC_STYLE, SHARED_STRINGS, XLSX
 from openpyxl.xml.functions import iterparse
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.readers.kept_rows import Cell, SheetText
 from prince_fairseq.facts.readers.own.cell_formats import cell_text
 from prince_fairseq.facts.readers.own.fields import UNCOMPUTED
 from prince_fairseq.facts.readers.own.tables import is_header, no_header, read_table
@@ -26,6 +30,7 @@ from prince_fairseq.store.csv_files import HEADER_SEARCH_ROWS, Record
 
 MAX_UNPACKED_BYTES = 512 * 2**20
 _MAX_ROWS = 2**20  # Excel's own limit.
+_ZERO_PADDED = re.compile(r"[^.0]*00")
 
 
 class _Reader(ExcelReader):
@@ -71,7 +76,7 @@ def _read_book(file: UserFile, book: Any) -> Iterator[Entry | BadRecord]:
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
-        rows = _rows(sheet)
+        rows = _rows(sheet, _kept_text if file.reading.kept else _text)
         for above, record in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
             if is_header(record.cells, file.subject):
                 tables.append((sheet.title, above, chain([record], rows)))
@@ -93,7 +98,23 @@ def _read_book(file: UserFile, book: Any) -> Iterator[Entry | BadRecord]:
     yield from read_table(file, records)
 
 
-def _rows(sheet: Any) -> Iterator[Record]:
+def _text(cell: Any) -> str:
+    return "" if cell.value is None else cell_text(cell.value, cell.number_format or "")
+
+
+def _kept_text(cell: Any) -> str:
+    text, value, number_format = SheetText(_text(cell)), cell.value, cell.number_format or "General"
+    if value is None or isinstance(value, str):
+        text.cell = Cell(text, json.dumps(text or None, ensure_ascii=False))
+    elif isinstance(value, int | float):
+        shown = text if _ZERO_PADDED.match(number_format) else value  # A postal code is no amount.
+        text.cell = Cell(text, json.dumps(shown, ensure_ascii=False), value, number_format)
+    else:
+        text.cell = Cell(text, json.dumps(text), to_excel(value) if number_format != "General" else None, number_format)
+    return text
+
+
+def _rows(sheet: Any, text_of: Callable[[Any], str]) -> Iterator[Record]:
     """The rows that hold anything. A cell merged downwards stands in each of its rows."""
     with sheet._get_source() as source:
         merged_until, uncomputed = _merges_and_formulas(source)
@@ -101,7 +122,7 @@ def _rows(sheet: Any) -> Iterator[Record]:
     carried: dict[int, tuple[int, str]] = {}
     width = 0
     for number, row in enumerate(islice(sheet.iter_rows(), _MAX_ROWS), 1):
-        cells = [cell_text(cell.value, cell.number_format or "") if cell.value is not None else "" for cell in row]
+        cells = list(map(text_of, row))
         for column in uncomputed.get(number, ()):
             cells[column] = UNCOMPUTED
         if not any(cell.strip() for cell in cells):

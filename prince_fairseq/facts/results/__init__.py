@@ -1,0 +1,1 @@
+"""`prince verbalize --out`: the user's rows again, with the results beside them."""
