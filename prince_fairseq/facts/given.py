@@ -165,7 +165,7 @@ def _as_json(value: Any, depth: int = 0) -> Any:
         return str(value)
     if isinstance(value, Mapping):
         return {str(key): _as_json(inner, depth + 1) for key, inner in value.items()}
-    if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0) > 0:
         items = [_as_json(inner, depth + 1) for inner in value]
         return sorted(items, key=str) if isinstance(value, set | frozenset) else items
     if isinstance(value, Decimal):
