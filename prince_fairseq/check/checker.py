@@ -10,19 +10,18 @@ from prince_fairseq.check.fits import Fit
 from prince_fairseq.check.flags import FlagFinder
 from prince_fairseq.check.mentions import MentionFinder
 from prince_fairseq.check.names import Name, parse_name
+from prince_fairseq.check.stated import template_sentences
 from prince_fairseq.check.tokens import Token, tokenize
-from prince_fairseq.check.webnlg import spaced
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.flags import answer_of
 from prince_fairseq.facts.headers import with_unit
 from prince_fairseq.facts.names import property_key
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.facts.templates import Templates, plain_sentence, shipped_templates
+from prince_fairseq.facts.templates import Templates, shipped_templates
 
 MAX_TRIPLES, MAX_CHARACTERS = 500, 50_000
 
 _LOST_CHARACTERS = re.compile("\ufffd+")  # What a decoder writes for bytes that it cannot read.
-_SENTENCE_END = re.compile(r"[.!?][\"'”)]?\s*$")
 
 Span = tuple[int, int]
 
@@ -106,8 +105,9 @@ def check_text(
         if not mention or mention.fit is Fit.APPROXIMATE
     ]
     if spans or loose:
-        stated = dict(_template_sentences(triples, text, templates))
-        inside = {offset for span in stated.values() for offset in range(*span)}
+        sentences = list(template_sentences(triples, text, templates))
+        stated = {triple for told, _ in sentences for triple in told}
+        inside = {offset for _, span in sentences for offset in range(*span)}
         spans = [span for span in spans if span[0] not in inside]
         named = set(entities_of([*stated]))
         loose = [
@@ -147,24 +147,11 @@ def _other_wordings(triples: Sequence[Triple], wordings: Wordings) -> dict[str, 
 def _own_words(triples: Sequence[Triple], wordings: Wordings, templates: Templates) -> Iterator[str]:
     """What a text may write for these facts besides their entities."""
     for triple in triples:
-        yield from (triple.property, *wordings.properties.get(triple.property, ()))
+        yield from (triple.property, f"{triple.property}s", *wordings.properties.get(triple.property, ()))
         yield from templates.get(property_key(triple.property), ())
         yield from (*wordings.entities.get(triple.subject, ()), *wordings.entities.get(triple.object, ()))
         if answer_of(triple) is not None:
             yield triple.object
-
-
-def _template_sentences(triples: Sequence[Triple], text: str, templates: Templates) -> Iterator[tuple[Triple, Span]]:
-    """The facts whose plain sentences stand whole in `text`."""
-    text = spaced(text)
-    for triple in triples:
-        sentence = spaced(plain_sentence(triple, templates))
-        start = -1
-        while (start := text.find(sentence, start + 1)) >= 0:
-            end = start + len(sentence)
-            if not text[end : end + 1].strip() and _SENTENCE_END.search(f".{text[max(0, start - 4) : start]}"):
-                yield triple, (start, end)
-                break
 
 
 def _spans(text: str, tokens: Sequence[Token], positions: Iterable[int]) -> tuple[Span, ...]:

@@ -42,15 +42,30 @@ _COUNTABLE = words_of(
     "dishwasher camera battery warranty licence license permit account subscription contract loan mortgage release "
     "menu website car card view playground screen touchscreen discount"
 )
+_VOWEL_SOUND = re.compile(r"(?!eu|one\b|uni|u[st][aeiu])[aeiou]|hour|hono|[AEFHILMNORSX][A-Z]{1,2}\b|[AEIO]")
+_ACRONYMS = words_of(
+    """api bmi ceo cfo cpu crm cto cvss doi ean ebit ebitda eta gdp gdpr gps gpu gtin hdmi hr http hvac iata iban icao
+    id ip isbn isin iso issn kpi lcd mrr msrp nfc os pdf roi rrp sku sla ssd ssl ssn tv uk upc uri url usb uuid vat vin
+    vip"""
+)
+# In capitals, a word of up to three letters is an acronym unless it can be said.
+_SAYABLE = re.compile(r"(?=.*[aeiouy]).{4,}|[^aeiou][aeiouy][a-z]?|a[nst]|age|air|and|are|end|i[ns]|o[fnr]|qty|the|use")
+
+
+def _in_a_sentence(word: str, *, is_heading: bool, is_shouted: bool) -> str:
+    lower = word.lower()
+    if lower in _ACRONYMS:
+        return word.upper()
+    return lower if (is_shouted and _SAYABLE.fullmatch(lower)) or (is_heading and word[1:].islower()) else word
 
 
 def label_of(property_: str) -> list[str]:
     """The property's words, without the capitals of a heading."""
     words = re.sub(r"(?i)(?<=\S)(?:\s*\?| flag| \((?:y/n|yes/no)\))$", "", clean_property(property_)).split()
-    is_heading = not any(word.islower() and word not in PREPOSITIONS for word in words)
-    is_shouted = all(map(str.isupper, words)) and len("".join(words)) > 4
+    is_heading = not any(word.islower() and word not in PREPOSITIONS | {"per", "and", "the"} for word in words)
+    is_shouted = "".join(words).isupper()
     return [
-        word.lower() if is_shouted or (word[1:].islower() and (is_heading or not place)) else word
+        _in_a_sentence(word, is_heading=is_heading or not place, is_shouted=is_shouted)
         for place, word in enumerate(words)
     ]
 
@@ -87,9 +102,9 @@ def _is_state(words: list[str]) -> bool:
     return head == 0 or is_adjective(words[head - 1]) or "".join(words).replace("-", "") in _ADJECTIVES
 
 
-def _with_article(words: list[str]) -> str:
+def with_article(words: list[str]) -> str:
     noun = " ".join(words)
-    return noun if words[0] in ("a", "an", "the") else f"{'an' if re.match('[aeio]|un', noun) else 'a'} {noun}"
+    return noun if words[0] in ("a", "an", "the") else f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
 
 
 def _base(verb: str, ending: str) -> str | None:
@@ -107,7 +122,7 @@ def _does(verb: str, rest: list[str], answer: bool) -> str:
 def _is(verb: str, rest: list[str], answer: bool) -> str:
     is_noun = rest[-1] in _ROLES or (re.search(r"\w{3}(?:er|or|ist|ee)$", rest[-1]) and not _is_state(rest))
     needs_article = is_noun and PREPOSITIONS.isdisjoint(rest)
-    return f"{verb}{'' if answer else ' not'} {_with_article(rest) if needs_article else ' '.join(rest)}"
+    return f"{verb}{'' if answer else ' not'} {with_article(rest) if needs_article else ' '.join(rest)}"
 
 
 def _has(verb: str, rest: list[str], answer: bool) -> str:
@@ -115,7 +130,7 @@ def _has(verb: str, rest: list[str], answer: bool) -> str:
     if is_participle or (rest[0].endswith("ed") and _is_state(rest)):
         return " ".join([verb if answer else f"{verb} not", *rest])
     if answer:
-        return f"{verb} {_with_article(rest) if rest[-1] in _COUNTABLE else ' '.join(rest)}"
+        return f"{verb} {with_article(rest) if rest[-1] in _COUNTABLE else ' '.join(rest)}"
     return " ".join([verb, "no", *(rest[1:] if rest[0] in ("a", "an") and rest[1:] else rest)])
 
 

@@ -5,16 +5,19 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
+from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.flags import answer_of, flag_clause
 from prince_fairseq.facts.headers import with_unit
-from prince_fairseq.facts.names import clean_property, clean_triple, one_line, property_key
+from prince_fairseq.facts.lists import for_several, items_of, listed
+from prince_fairseq.facts.names import clean_entity, clean_property, one_line, property_key
+from prince_fairseq.facts.phrases import OBJECT, SUBJECT, Kind, kind_of, template_for_readers, time_link
 from prince_fairseq.facts.records import Triple
+from prince_fairseq.facts.words import singular
 from prince_fairseq.store.csv_files import split_line
 from prince_fairseq.store.files import read_lines
 
-SUBJECT, OBJECT = "<subject>", "<object>"
 Templates = Mapping[str, Sequence[str]]  # By `property_key`; the preferred wording first.
 
 _SLOT = re.compile(f"({SUBJECT}|{OBJECT})")
@@ -101,17 +104,47 @@ def as_sentence(template: str) -> str:
     return template[0].upper() + template[1:] + ("" if template.endswith((".", "!", "?")) else ".")
 
 
-def plain_sentence(triple: Triple, table: Templates | None = None) -> str:
-    """One sentence that states `triple`, from the first template in `table` (by default, the shipped ones).
+def ended(text: str) -> str:
+    """With a full stop, which a last "Inc." already has."""
+    return text if text.endswith(".") else f"{text}."
 
-    A yes/no fact is told in words, unless its property has a template of the user's own.
-    """
-    table = shipped_templates() if table is None else table
+
+class Wording(NamedTuple):
+    template: str
+    objects: tuple[str, ...]  # Several, for a list.
+
+    def sentence(self, subject: str) -> str:
+        sentence = fill(as_sentence(self.template), subject, listed(self.objects))
+        return sentence[:-1] if sentence.endswith("..") and not sentence.endswith("...") else sentence
+
+
+def _fitted(template: str, kind: Kind) -> str:
+    """A shipped template, for a value that it was not written for: "on 1990", "1 rooms"."""
+    if kind in ("day", "month", "year"):
+        return re.sub(f" (?:on|in) {OBJECT}$", f" {time_link(kind)} {OBJECT}", template)
+    return (
+        re.sub(r"(?<=has <object> )[a-z ]+s$", lambda noun: singular(noun[0]), template) if kind == "one" else template
+    )
+
+
+def wording_of(triple: Triple, table: Templates) -> Wording:
+    """How a reader is told `triple`. A yes/no fact is told in words, unless it has a template of the user's own."""
     triple = with_unit(triple, table)
-    found = templates_for(triple.property, table)
-    template = found[1] if found[0] in _NOT_FOR_READERS and len(found) > 1 else found[0]
-    subject, _, object_ = clean_triple(triple)
-    if (answer := answer_of(triple)) is not None and found == templates_for(triple.property, shipped_templates()):
-        template, object_ = f"{SUBJECT} {OBJECT}", flag_clause(triple.property, answer)
-    sentence = fill(as_sentence(template), subject, object_)
-    return sentence[:-1] if sentence.endswith("..") and not sentence.endswith("...") else sentence
+    key, value = property_key(triple.property), clean_entity(triple.object)
+    found = table.get(key)
+    is_own = bool(found) and found != shipped_templates().get(key)
+    if (answer := answer_of(triple)) is not None and not is_own:
+        return Wording(f"{SUBJECT} {OBJECT}", (flag_clause(triple.property, answer),))
+    items = [value] if "_" in triple.object else items_of(value, key)
+    if found:
+        template = found[1] if found[0] in _NOT_FOR_READERS and len(found) > 1 else found[0]
+        template = template if is_own else _fitted(template, kind_of(items[0]))
+    else:
+        template = template_for_readers(triple.property, kind_of(items[0]))
+    several = for_several(template) if items[1:] else None
+    return Wording(several, tuple(items)) if several else Wording(template, (value,))
+
+
+def plain_sentence(triple: Triple, table: Templates | None = None) -> str:
+    """One sentence that states `triple`, from the first template in `table` (by default, the shipped ones)."""
+    return wording_of(triple, shipped_templates() if table is None else table).sentence(clean_entity(triple.subject))

@@ -39,11 +39,11 @@ def test_each_shipped_property_offers_a_choice():
         ),
         (("Soap", "ingredient", "Lye"), "Soap contains Lye."),
         (("Ada", "Birth Place", "Washington,_D.C."), "Ada was born in Washington, D.C."),
-        (("iPod", "batteryLife", "10 h"), "The battery life of iPod is 10 h."),
+        (("iPod", "batteryLife", "10 h"), "iPod has a battery life of 10 h."),
         (("iPod", "assembledIn", "China"), "iPod was assembled in China."),
         (("iPod", "compatible_with", "iTunes"), "iPod is compatible with iTunes."),
         (("iPod", "supports", "MP3"), "iPod supports MP3."),
-        (("iPod", "hasPort", "USB"), "iPod has port USB."),
+        (("iPod", "hasPort", "USB"), "The port of iPod is USB."),
         (("<object>", "size", r"\1 <subject>"), r"The size of <object> is \1 <subject>."),
     ],
 )

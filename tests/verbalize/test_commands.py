@@ -109,7 +109,7 @@ def test_a_bad_record_stops_the_run_or_keeps_its_place(facts):
     facts.write_text("\n".join([first, '{"triples": [["only", "two"]]}', *rest]))
     assert "facts.jsonl, line 2" in refusal("verbalize", facts)
     texts = prince("verbalize", facts, "--skip-bad").stdout
-    assert [line[:4] for line in texts.splitlines()] == ["Ada ", "", "Brun", "The "]
+    assert [line[:4] for line in texts.splitlines()] == ["Ada ", "", "Brun", "Chen"]
     assert len(prince("check", facts, "-", "--skip-bad", "--json", stdin=texts).stdout.splitlines()) == 4
 
 
@@ -146,7 +146,7 @@ def test_a_missing_value_from_pandas_is_not_told_as_a_fact():
 def test_raw_names_keep_their_underscores():
     facts = "name,sku,path,user,model\nJohn Doe,SKU_12,/var/my_dir,john_doe,SKU 12 Pro\n"
     result = json.loads(prince("verbalize", "-", "--subject", "name", "--raw-names", "--json", stdin=facts).stdout)
-    assert re.findall(r"of John Doe is (.*?)\.", result["text"]) == ["SKU_12", "/var/my_dir", "john_doe", "SKU 12 Pro"]
+    assert re.findall(r" is (.*?)\.", result["text"]) == ["SKU_12", "/var/my_dir", "john_doe", "SKU 12 Pro"]
     assert not result["missing"] and not result["unsupported"]
 
 

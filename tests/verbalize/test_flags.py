@@ -57,7 +57,7 @@ def test_a_flag_is_told_in_words_which_pass_the_check_only_one_way(line):
     [
         ("is_active", "0", "Zeta is not active."),
         ("has_lift", "Y", "Zeta has a lift."),
-        ("has children", "1", "Zeta has children 1."),
+        ("has children", "1", 'The "has children" value of Zeta is 1.'),
         ("floor", "0", "The floor of Zeta is 0."),
         ("country code", "NO", "The country code of Zeta is NO."),
         ("vote", "yes", "The vote of Zeta is yes."),
@@ -151,5 +151,5 @@ def test_the_words_of_a_users_template_are_no_finding(tmp_path):
     (tmp_path / "own.tsv").write_text("\n".join(rows))
     facts = "Zeta | range | 30\nZeta | lit | no\nZeta | dimmable | no\n"
     result = json.loads(prince("verbalize", "-", "--templates", tmp_path / "own.tsv", "--json", stdin=facts).stdout)
-    assert result["text"].endswith("in Turbo Mode. Zeta, lit: no. Zeta is not dimmable.")
+    assert result["text"].endswith("in Turbo Mode and is not dimmable. Zeta, lit: no.")
     assert (result["missing"], result["unsupported"]) == ([], [])
