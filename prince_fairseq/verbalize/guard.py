@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 from prince_fairseq.check.checker import Findings, check_text, entities_of, parts_of
@@ -43,7 +44,18 @@ class Writer:
         self._guard, self._verbatim = guard, verbatim
 
     def write(self, graphs: Sequence[Graph]) -> list[list[Passage]]:
-        return self._write_parts([parts_that_fit(graph, self._model.fits) for graph in graphs], _RETRIES)
+        written = self._write_parts([parts_that_fit(graph, self._model.fits) for graph in graphs], _RETRIES)
+        return [self._with_templates_joined(passages) for passages in written]
+
+    def _with_templates_joined(self, passages: Sequence[Passage]) -> list[Passage]:
+        """Retries leave facts to the templates one by one."""
+        joined: list[Passage] = []
+        for method, run in groupby(passages, lambda passage: passage.method):
+            if method == "template":
+                joined += template_passages([triple for one in run for triple in one.triples], self._templates)
+            else:
+                joined += run
+        return joined
 
     def _write_parts(self, divided: Sequence[Sequence[Graph]], retries: int) -> list[list[Passage]]:
         if not divided:

@@ -101,7 +101,7 @@ def test_the_guard_leaves_no_finding_on_facts_that_the_model_cannot_copy(trained
     assert all(result.missing for result in Verbalizer(trained.model, guard=False).stream(graphs))
     results = list(Verbalizer(trained.model).stream(graphs))
     assert [(result.missing, result.unsupported, result.method) for result in results] == [((), (), "template")] * 3
-    assert results[0].text == "Ada was born in Oslo. Ada is married to William King."
+    assert results[0].text == "Ada was born in Oslo and is married to William King."
     assert "<mask> </s> | :: <b>bold</b>" in results[2].text
 
 

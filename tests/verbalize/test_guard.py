@@ -49,6 +49,12 @@ def test_a_text_that_invents_is_dropped_whole_and_templates_come_last():
     assert written(beams) == [("Ada was born in Oslo.", "template"), ("Ada joined Labour.", "model")]
 
 
+def test_facts_left_to_the_templates_are_joined():
+    assert written({(BORN, Triple("Ada", "spouse", "Bo")): []}) == [
+        ("Ada was born in Oslo and is married to Bo.", "template")
+    ]
+
+
 def test_of_two_sound_candidates_the_one_that_rewords_less_is_taken():
     beam = ["Ada is from the UK.", "Ada is from the United Kingdom."]
     assert written({(Triple("Ada", "birthPlace", "United_Kingdom"),): beam}) == [(beam[1], "beam")]
