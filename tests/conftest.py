@@ -12,6 +12,8 @@ from prince_fairseq.store.hub import local_folder
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not os.environ.get("PRINCE_SLOW_TESTS"):
         pytest.skip("slow: set PRINCE_SLOW_TESTS=1")
+    if item.get_closest_marker("gpu") and not pytest.importorskip("torch").cuda.is_available():
+        pytest.skip("needs a CUDA GPU")
 
 
 @pytest.fixture(scope="session")
