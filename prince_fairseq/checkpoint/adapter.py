@@ -10,16 +10,17 @@ import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
 from prince_fairseq.check.wordings import WORDINGS_NAME, Wordings
-from prince_fairseq.checkpoint.exported import WEIGHTS_NAME, Bart, write_engines
+from prince_fairseq.checkpoint.exported import Bart, write_engines
 from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
 from prince_fairseq.checkpoint.model_card import model_card
+from prince_fairseq.checkpoint.parts import WEIGHTS_NAME
+from prince_fairseq.checkpoint.stored_weights import StoredWeights, readers_of, weights_hash
+from prince_fairseq.checkpoint.to_ctranslate2 import Weights
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import lock_folder, new_folder
 from prince_fairseq.store.files import files_hash
@@ -41,13 +42,6 @@ def _weights_file(base: str) -> Path:
     return path
 
 
-def _arrays(path: Path) -> dict[str, Any]:
-    try:
-        return {name: array.astype("float32", copy=False) for name, array in load_file(path).items()}
-    except (SafetensorError, OSError, TypeError) as error:
-        raise PrinceError(f"{path}: missing or damaged ({error}). Copy or make it again.") from error
-
-
 def _halved(weight: np.ndarray) -> np.ndarray:
     """float16 errs far less than the int8 that a model runs in, but its range ends."""
     return weight.astype(np.float16) if np.abs(weight).max() <= np.finfo(np.float16).max else weight
@@ -65,7 +59,7 @@ def write_adapter(out: Path, bart: Bart, base: str, *, beside: Path) -> None:
     weights = {name: _halved(weight) for name, weight in adapter_part(bart.weights).items()}
     own = {
         "base_model": name,
-        "base_hash": files_hash(_weights_file(base)),
+        "base_hash": weights_hash(_weights_file(base)),
         "rank": rank_of(weights),
         "config": bart.config,
     }
@@ -82,7 +76,7 @@ def checked_base(folder: Path) -> Path:
     """The weights' file of an adapter's base model, if it is still the one that the adapter was trained on."""
     base = adapter_base(folder)
     path = _weights_file(base)
-    if files_hash(path) != Manifest.read(folder, "adapter").settings.get("base_hash"):
+    if weights_hash(path) != Manifest.read(folder, "adapter").settings.get("base_hash"):
         raise PrinceError(
             f"{folder}: its base model {base} differs from the one that it was trained on (the hash of {WEIGHTS_NAME} "
             f"has changed). Give that one as base_model in its {MANIFEST_NAME}, or train the adapter again."
@@ -92,28 +86,31 @@ def checked_base(folder: Path) -> Path:
 
 def read_adapter(folder: Path) -> Bart:
     """The base model's weights with the adapter's beside them."""
-    manifest, base = Manifest.read(folder, "adapter"), _arrays(checked_base(folder))
-    vocabulary, own = load_vocabulary(folder), _arrays(folder / ADAPTER_NAME)
-    base = {name.removeprefix("model."): weight for name, weight in base.items()}
-    embedding = next(base[name] for name in _EMBEDDINGS if name in base)[: len(vocabulary)]
+    manifest, base = Manifest.read(folder, "adapter"), readers_of(checked_base(folder))
+    vocabulary, own = load_vocabulary(folder), readers_of(folder / ADAPTER_NAME)
+    base = {name.removeprefix("model."): read for name, read in base.items()}
+    read_embedding = next(base[name] for name in _EMBEDDINGS if name in base)
     layers = {
-        f"model.{name}": weight
-        for name, weight in base.items()
+        f"model.{name}": read
+        for name, read in base.items()
         if name.startswith(("encoder.", "decoder.")) and name not in _EMBEDDINGS and not name.endswith(".version")
     }
-    config = manifest.settings.get("config")
-    if not own or not isinstance(config, dict) or not all(_fits(name, own, layers) for name in own):
+    ends = {
+        "model.shared.weight": lambda: read_embedding()[: len(vocabulary)],
+        "final_logits_bias": lambda: np.zeros((1, len(vocabulary)), np.float32),
+    }
+    weights, config = StoredWeights({**ends, **layers, **own}), manifest.settings.get("config")
+    adapted = {name.rpartition(".")[0] for name in own}
+    if not own or not isinstance(config, dict) or not all(_fits(layer, weights) for layer in adapted):
         raise PrinceError(f"{folder}: its weights or its manifest do not fit its base model. Copy or make it again.")
-    weights = {"model.shared.weight": embedding, **layers, "final_logits_bias": 0 * embedding[None, :, 0], **own}
     settings = {name: value for name, value in manifest.settings.items() if name not in _OWN_SETTINGS}
     return Bart(
         weights, config, vocabulary, Wordings.read(folder), replace(manifest, kind="exported", settings=settings)
     )
 
 
-def _fits(name: str, own: dict[str, Any], layers: dict[str, Any]) -> bool:
-    layer = name.rpartition(".")[0]
-    down, up, weight = own.get(f"{layer}.lora_a"), own.get(f"{layer}.lora_b"), layers.get(f"{layer}.weight")
+def _fits(layer: str, weights: Weights) -> bool:
+    down, up, weight = (weights.get(f"{layer}.{part}") for part in ("lora_a", "lora_b", "weight"))
     if down is None or up is None or weight is None:
         return False
     return (up.shape, down.shape) == ((len(weight), len(down)), (len(down), weight.shape[-1]))

@@ -11,6 +11,7 @@ from safetensors.torch import load_file
 
 from prince_fairseq.checkpoint import keys
 from prince_fairseq.checkpoint.adapter import read_adapter
+from prince_fairseq.checkpoint.parts import require_weights
 from prince_fairseq.checkpoint.reading import model_flags, read_checkpoint, read_tensors, vocabulary_state
 from prince_fairseq.checkpoint.shapes import shape_flags
 from prince_fairseq.errors import PrinceError
@@ -41,6 +42,7 @@ def import_bart(model: str, out: Path, vocabulary_source: str | None = None) -> 
     """`model` is a hub id, a folder, or fairseq's `model.pt`. The manifest's `train_flags` select its shape."""
     with new_folder(out) as folder:
         path = model_of(model)
+        require_weights(path)
         checkpoint = path if path.is_file() else path / "model.pt"
         if kind_of(path) == "adapter":
             bart = _read_adapter(path)

@@ -1,8 +1,9 @@
 """The README.md of an exported model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from prince_fairseq.checkpoint.parts import PARTS
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.store.manifest import Manifest
@@ -10,14 +11,14 @@ from prince_fairseq.store.manifest import Manifest
 _EXAMPLE = [Triple("Ada_Lovelace", "birthPlace", "London"), Triple("London", "country", "England")]
 
 
-def model_card(manifest: Manifest, config: Mapping[str, Any]) -> str:
+def model_card(manifest: Manifest, config: Mapping[str, Any], parts: Sequence[str] = PARTS) -> str:
     size = (
         f"{manifest.counts['parameters']:,} parameters; "
         f"{config['encoder_layers']}+{config['decoder_layers']} layers, {config['d_model']} wide"
     )
     if manifest.kind == "adapter":
         return _adapter(manifest, size)
-    return (_fine_tuned if "input_format" in manifest.settings else _pretrained)(manifest, size)
+    return _fine_tuned(manifest, size, parts) if "input_format" in manifest.settings else _pretrained(manifest, size)
 
 
 def _adapter(manifest: Manifest, size: str) -> str:
@@ -90,14 +91,44 @@ The licences of the corpus and of the starting weights bear on this model.
 """
 
 
-def _fine_tuned(manifest: Manifest, size: str) -> str:
+def _use_with_verbalizer(parts: Sequence[str]) -> str:
+    precision = "" if "int8" in parts else ', precision="float32"'
+    return f"""`Verbalizer` checks each text against its facts, and splits inputs that are too large:
+
+```python
+from prince_fairseq import Verbalizer
+
+print(Verbalizer("PATH"{precision}).verbalize({[tuple(triple) for triple in _EXAMPLE]}))
+```
+
+"""
+
+
+def _use_with_transformers(form: InputFormat) -> str:
+    has_plan = form.plan in ("order-text", "text-order", "order-only")
+    plan_note = "The output holds a plan; `prince_fairseq.facts.plans.split_plan` takes it off.\n\n" if has_plan else ""
+    return f"""transformers checks nothing. Write its input exactly as below; `manifest.json` holds the input format.
+
+```python
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+tokenizer, model = AutoTokenizer.from_pretrained("PATH"), AutoModelForSeq2SeqLM.from_pretrained("PATH")
+source = tokenizer({form.source(_EXAMPLE)!r}, return_tensors="pt")
+print(tokenizer.decode(model.generate(**source)[0], skip_special_tokens=True))
+```
+
+{plan_note}"""
+
+
+def _fine_tuned(manifest: Manifest, size: str, parts: Sequence[str]) -> str:
     form = InputFormat.from_json(manifest.settings["input_format"])
     counts, generation = manifest.counts, manifest.settings["generation"]
     dataset = _as_text(manifest.settings["dataset"])
-    has_plan = form.plan in ("order-text", "text-order", "order-only")
-    plan_note = "The output holds a plan; `prince_fairseq.facts.plans.split_plan` takes it off.\n\n" if has_plan else ""
+    library = "transformers" if "transformers" in parts else "ctranslate2"
+    uses = [_use_with_verbalizer(parts)] if set(parts) != {"transformers"} else []
+    uses += [_use_with_transformers(form)] if "transformers" in parts else []
     return f"""---
-library_name: transformers
+library_name: {library}
 tags: [bart, data-to-text, prince-fairseq]
 ---
 
@@ -112,28 +143,11 @@ Fine-tuned and exported with prince-fairseq.
 | Input | order `{form.order}`, plan `{form.plan}`, lexicalize `{form.lexicalize}` |
 | Largest input | {form.max_triples} facts, {generation["max_length"]} tokens |
 | Decoding | beam {generation["beam"]}, no ban on repeated n-grams |
+| Weights | {", ".join(parts)} |
 
 ## Use
 
-This checks each text against its facts, and splits inputs that are too large:
-
-```python
-from prince_fairseq import Verbalizer
-
-print(Verbalizer("PATH").verbalize({[tuple(triple) for triple in _EXAMPLE]}))
-```
-
-transformers does neither. Write its input exactly as below; `manifest.json` holds the whole input format.
-
-```python
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
-
-tokenizer, model = AutoTokenizer.from_pretrained("PATH"), AutoModelForSeq2SeqLM.from_pretrained("PATH")
-source = tokenizer({form.source(_EXAMPLE)!r}, return_tensors="pt")
-print(tokenizer.decode(model.generate(**source)[0], skip_special_tokens=True))
-```
-
-{plan_note}## Limits
+{"".join(uses)}## Limits
 
 The model can drop a fact, invent one, or state a wrong relation between the right entities. The check in `Verbalizer`
 does not detect wrong relations.

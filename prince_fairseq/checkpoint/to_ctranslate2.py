@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from prince_fairseq.checkpoint.low_rank import DOWN, UP, merged
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK
 
 _POSITION_OFFSET = 2
@@ -14,8 +15,14 @@ _POSITION_OFFSET = 2
 Weights = Mapping[str, np.ndarray]
 
 
+def _matrix(weights: Weights, layer: str) -> np.ndarray:
+    """With its adapter merged, if it has one."""
+    names = (f"{layer}.weight", layer + DOWN, layer + UP)
+    return merged({name: weights[name] for name in names if name in weights})[names[0]]
+
+
 def _set_linear(spec: Any, weights: Weights, *names: str) -> None:
-    spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
+    spec.weight = np.concatenate([_matrix(weights, name) for name in names])
     spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
 
 
@@ -55,10 +62,11 @@ def write_ctranslate2(
         specs.TransformerEncoderSpec(config["encoder_layers"], config["encoder_attention_heads"], **shared),
         specs.TransformerDecoderSpec(config["decoder_layers"], config["decoder_attention_heads"], **shared),
     )
+    # Quantizing works in place. It sees the embedding once, after its other two uses have become aliases.
+    spec.decoder.embeddings.weight = weights["model.shared.weight"].copy()
+    spec.encoder.embeddings[0].weight = spec.decoder.projection.weight = spec.decoder.embeddings.weight
     _set_stack(spec.encoder, weights, "model.encoder", config)
     _set_stack(spec.decoder, weights, "model.decoder", config)
-    for embedding in (spec.encoder.embeddings[0], spec.decoder.embeddings, spec.decoder.projection):
-        embedding.weight = weights["model.shared.weight"].copy()  # Quantizing works in place.
     spec.register_source_vocabulary(list(pieces))
     spec.register_target_vocabulary(list(pieces))
     spec.config.bos_token, spec.config.unk_token = pieces[BOS], pieces[UNK]

@@ -7,11 +7,13 @@ from typing import Any
 
 from prince_fairseq.checkpoint.adapter import checked_base
 from prince_fairseq.checkpoint.export import checkpoint_in
-from prince_fairseq.checkpoint.exported import WEIGHTS_NAME, write_exported
+from prince_fairseq.checkpoint.exported import write_exported
 from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
+from prince_fairseq.checkpoint.parts import WEIGHTS_NAME, require_weights
+from prince_fairseq.checkpoint.stored_weights import weights_hash
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import new_folder
-from prince_fairseq.store.files import files_hash, read_json
+from prince_fairseq.store.files import read_json
 from prince_fairseq.store.hub import adapter_base, local_folder
 from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 from prince_fairseq.store.vocabulary import Vocabulary, load_vocabulary
@@ -30,6 +32,7 @@ class Start:
     @classmethod
     def of(cls, name: str, adapter: int | None) -> "Start":
         path = model_of(name)
+        require_weights(path)
         if kind_of(path) == "adapter":
             checked_base(path)
             if adapter not in (None, rank := Manifest.read(path).settings.get("rank")):
@@ -43,7 +46,7 @@ class Start:
         files = (
             [self.checkpoint] if self.checkpoint else [path for kind in _WEIGHTS for path in sorted(folder.glob(kind))]
         )
-        return files_hash(*files)[:16] if files else self.name
+        return weights_hash(*files)[:16] if files else self.name
 
     def vocabulary(self) -> Vocabulary:
         if self.checkpoint and kind_of(self.name) in (None, "run"):

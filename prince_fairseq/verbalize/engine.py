@@ -8,6 +8,7 @@ from typing import Any
 
 import ctranslate2
 
+from prince_fairseq.checkpoint.parts import engine_folder
 from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, check_vocabulary_map, respelled_tokens
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
@@ -15,6 +16,7 @@ from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.plans import split_plan
 from prince_fairseq.store.manifest import Manifest, kind_of
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK, load_vocabulary
+from prince_fairseq.verbalize.cuda import cuda_translator
 
 _BATCH_SIZE = {"cpu": 16, "cuda": 128}
 _MAX_CHARACTERS_A_TOKEN = 100  # Spares us encoding what cannot fit.
@@ -52,18 +54,16 @@ class Engine:
             raise PrinceError(f"{folder}: this model writes plans, not texts. Give one trained with another --plan.")
         self._vocabulary = load_vocabulary(folder)
         self._ids = {piece: token for token, piece in enumerate(self._vocabulary.pieces)}
-        model = folder / "ctranslate2" / precision
-        kept = [path.parent.name for path in model.parent.glob("*/model.bin")]
-        if kept and not model.is_dir():
-            raise PrinceError(f"{model}: no such folder. Give --precision {kept[0]}, or export the model again.")
+        model = engine_folder(folder, precision)
         self._shortlist = shortlist and (model / VOCABULARY_MAP).is_file()
         if self._shortlist:
             check_vocabulary_map(model / VOCABULARY_MAP, self._vocabulary)
         self._batch_size = _BATCH_SIZE[device]
         # A replica on each core is faster than all cores on each batch. The replicas share their weights.
-        self.replicas = (threads or _available_cores()) if device == "cpu" else 1
-        if device == "cuda" and not ctranslate2.get_cuda_device_count():
-            raise PrinceError("--device cuda: CTranslate2 finds no GPU. Leave the option out to use the CPU.")
+        self.replicas = threads or (_available_cores() if device == "cpu" else 1)
+        if device == "cuda":
+            self._translator = cuda_translator(model, precision, self.replicas)
+            return
         try:
             self._translator = ctranslate2.Translator(
                 str(model), device, inter_threads=self.replicas, intra_threads=1, max_queued_batches=-1
