@@ -9,6 +9,7 @@ HAS_REBUILT_WHEEL = (
 NEEDS_SOURCE_BUILD = (
     'python_version >= "3.11" and (python_version >= "3.13" or sys_platform != "linux" or platform_machine != "x86_64")'
 )
+LIGHT = (Path(__file__).parent / "prince_fairseq" / "requirements-light.txt").read_text(encoding="utf-8").splitlines()
 
 setup(
     name="prince-fairseq",
@@ -25,37 +26,23 @@ setup(
     },
     entry_points={"console_scripts": ["prince = prince_fairseq.cli.main:main"]},
     install_requires=[
+        *(line for line in LIGHT if not line.startswith("#")),
         f"ve-fairseq==0.12.3; {HAS_REBUILT_WHEEL}",
         f"fairseq-fixed==0.12.3.1; {NEEDS_SOURCE_BUILD}",
         # Python 3.10 takes the fairseq that is installed. Naming it would bring in pins that pip cannot resolve.
-        "anyascii>=0.3",
-        "chardet>=7,<8",
-        "defusedxml>=0.7",
-        "ctranslate2>=4.9,<5",
-        "huggingface_hub>=0.30",
         "hydra-core>=1.3.2,<1.4",
-        "ijson>=3.3,<4",
         "joblib>=1.3",
-        "numpy>=2,<3",
         "omegaconf>=2.3,<2.4",
-        "openpyxl>=3.1,<3.2",
         "psutil>=5.9",
-        "pyoxigraph>=0.5,<0.6",
-        "pyyaml>=6",
-        "rapidfuzz>=3",
         "sacrebleu>=2,<3",
-        "sacremoses>=0.1",
-        "safetensors>=0.4",
         "scipy>=1.13",
-        "sentencepiece>=0.2",
         "sentencex>=1.0.32,<2",
         "tabulate>=0.9",
         "tensorboardX>=2.6",
-        "tokenizers>=0.20,<1",
         "torch>=2.10",
-        "tqdm>=4.60",
     ],
     extras_require={
+        "cuda": ["nvidia-cublas-cu12"],  # For CTranslate2, whichever CUDA torch has.
         "dask": ["distributed>=2024.1"],
         "test": [
             "distributed>=2024.1",

@@ -46,5 +46,5 @@ def __dir__() -> list[str]:
 
 
 # fairseq imports this package for --user-dir. Everyone else is spared the seconds that importing fairseq takes.
-if "fairseq" in sys.modules:
+if sys.modules.get("fairseq"):
     from prince_fairseq import plugin  # noqa: F401

@@ -17,7 +17,8 @@ if [ ! -x .venv/bin/pip ]; then
 fi
 
 stamp=.venv/installed-${1:-base}
-if ! cat setup.py scripts/constraints.txt | cmp -s - "$stamp"; then
+inputs=(setup.py prince_fairseq/requirements-light.txt scripts/constraints.txt)
+if ! cat "${inputs[@]}" | cmp -s - "$stamp"; then
   .venv/bin/pip install --disable-pip-version-check -c scripts/constraints.txt -e ".${1:+[$1]}"
-  cat setup.py scripts/constraints.txt >"$stamp"
+  cat "${inputs[@]}" >"$stamp"
 fi

@@ -7,6 +7,7 @@ import logging
 import sys
 from collections.abc import Sequence
 
+from prince_fairseq.cli.installation import LIGHT_REQUIREMENTS, explained_missing_modules
 from prince_fairseq.errors import exit_status
 from prince_fairseq.store.extensions import import_extensions
 
@@ -28,12 +29,24 @@ _COMMANDS = {
 }
 
 
+class _PrintLightRequirements(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(LIGHT_REQUIREMENTS)
+        parser.exit()
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="prince", description="Turn facts into faithful text.")
     if "--version" in argv:  # Looking it up slows every start.
         from importlib.metadata import version
 
         parser.add_argument("--version", action="version", version=version("prince-fairseq"))
+    parser.add_argument(
+        "--light-requirements",
+        action=_PrintLightRequirements,
+        nargs=0,
+        help="print the path of a file for `pip install -r`: all that verbalize and check need",
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -58,7 +71,13 @@ def _set_up_streams() -> None:
         logger.propagate = False
 
 
+def _run(argv: list[str]) -> int:
+    with explained_missing_modules(argv[0] if argv else ""):
+        args = _parse(argv)
+        return exit_status("prince", import_extensions) or args.run(args)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     _set_up_streams()
-    args = _parse(sys.argv[1:] if argv is None else list(argv))
-    return exit_status("prince", import_extensions) or exit_status(f"prince {args.command}", lambda: args.run(args))
+    arguments = sys.argv[1:] if argv is None else list(argv)
+    return exit_status(" ".join(["prince", *arguments[:1]]), lambda: _run(arguments))
