@@ -13,6 +13,7 @@ from omegaconf import II
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.plugin.scores import Scores
+from prince_fairseq.plugin.tuned.packing import places_of
 from prince_fairseq.store.marks import ENTITY_FIRST, ENTITY_LATER, OTHER
 from prince_fairseq.store.vocabulary import PAD
 
@@ -45,9 +46,10 @@ class PrinceCrossEntropy(FairseqCriterion):
         if not hasattr(model, "is_tuned"):
             raise PrinceError("prince_cross_entropy needs --arch prince_large, prince_base or prince_tiny.")
         target = sample["target"]
-        scores = model(
-            **sample["net_input"], target=target, plan=sample.get("plan"), label_smoothing=self.label_smoothing
-        )
+        inputs = {**sample["net_input"], "target": target, "plan": sample.get("plan")}
+        if "token_counts" in sample:
+            inputs["token_counts"] = sample["token_counts"]
+        scores = model(**inputs, label_smoothing=self.label_smoothing)
         loss = torch.stack([each.loss for each in scores]).sum()
         tokens = sum(len(each.nll) for each in scores)
         sample_size = len(target) if self.sentence_avg else tokens
@@ -60,7 +62,7 @@ class PrinceCrossEntropy(FairseqCriterion):
             "sample_size": sample_size,
         }
         if "target_marks" in sample:
-            marks = sample["target_marks"][target.ne(PAD)]
+            marks = sample["target_marks"].flatten()[places_of(target.ne(PAD), len(scores[0].nll))]
             for name, mark in _MARKED_GROUPS.items():
                 log |= _group_log(name, scores[0], marks.eq(mark))
         if "masked" in sample:

@@ -67,6 +67,11 @@ class PrinceLamb(FairseqOptimizer):
         super().__init__(cfg)
         self._optimizer = _build(list(params), self.optimizer_config)
 
+    def load_state_dict(self, state_dict: dict[str, Any], optimizer_overrides: Any = None) -> None:
+        """The stored settings replace all of the optimizer's own, and apex needs some that our LAMB does not store."""
+        groups = [{**self.optimizer.defaults, **group} for group in state_dict["param_groups"]]
+        super().load_state_dict({**state_dict, "param_groups": groups}, optimizer_overrides)
+
     @property
     def optimizer_config(self) -> dict[str, Any]:
         return {

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+import torch
 from fairseq.models import register_model
 from fairseq.models.bart import BARTModel
 from fairseq.modules import MultiheadAttention
@@ -53,6 +54,8 @@ class PrinceModel(BARTModel):
             given: Any = OmegaConf.to_container(args, resolve=True)
             args = argparse.Namespace(**{"arch": given["_name"], "task": None, **given})
         model = super().build_model(args, task)
+        # torch prefers cuDNN's attention on recent GPUs. That makes a plan for each new shape, and ours seldom repeat.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         model.flags = args
         model.plan_decoder = None
         if getattr(args, "two_decoders", False):
@@ -97,6 +100,7 @@ class PrinceModel(BARTModel):
         target: Tensor | None = None,
         plan: dict[str, Tensor] | None = None,
         label_smoothing: float = 0.0,
+        token_counts: Sequence[int] | None = None,
         **bart_options: Any,
     ) -> Any:
         """Return `(logits, extra)` as BART does; or, given `target`, the `Scores` of each decoder.
@@ -115,7 +119,7 @@ class PrinceModel(BARTModel):
         if plan is not None:
             batches.append(DecoderBatch(self.plan_decoder, plan["prev_output_tokens"], plan["target"], None))
         if self.is_tuned:
-            return tuned.score(self.encoder, src_tokens, source_index, batches, label_smoothing)
+            return tuned.score(self.encoder, src_tokens, source_index, batches, label_smoothing, token_counts)
         return _score(self._encode(src_tokens, src_lengths, source_index), batches, label_smoothing)
 
     def _encode(self, src_tokens: Tensor, src_lengths: Tensor, source_index: Tensor | None) -> dict[str, Any]:

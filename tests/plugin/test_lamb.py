@@ -1,3 +1,4 @@
+import itertools
 from types import SimpleNamespace
 
 import numpy as np
@@ -42,10 +43,53 @@ def test_equals_optaxs_lamb():
     torch.testing.assert_close(run(ours), run(theirs))
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+@pytest.mark.gpu
 def test_apex_agrees_with_ours():
     pytest.importorskip("apex.optimizers")
     torch.testing.assert_close(run(ours, "cuda"), run(ours), atol=1e-5, rtol=1e-4)
+
+
+def stand_in_for_apex(weights):
+    """Our arithmetic, with the settings that apex's FusedLAMB stores and reads at each step."""
+    from prince_fairseq.plugin.lamb import _Lamb
+
+    class Demanding(_Lamb):
+        def step(self, closure=None):
+            assert all(group["bias_correction"] and group["grad_averaging"] for group in self.param_groups)
+            super().step()
+
+    optimizer = ours(weights)
+    own = {"bias_correction": True, "grad_averaging": True, "max_grad_norm": float("inf")}
+    optimizer.optimizer = Demanding(weights, {**optimizer.optimizer_config, **own})
+    return optimizer
+
+
+def never_apex(weights):
+    from prince_fairseq.plugin.lamb import _Lamb
+
+    optimizer = ours(weights)
+    optimizer.optimizer = _Lamb(weights, optimizer.optimizer_config)
+    return optimizer
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_ours_and_apexs_resume_each_other(device):
+    if device == "cuda":
+        pytest.importorskip("apex.optimizers")
+
+    def taking_turns(weights):
+        makers, state = itertools.cycle([never_apex, ours if device == "cuda" else stand_in_for_apex]), []
+
+        def step():
+            optimizer = next(makers)(weights)
+            if state:
+                optimizer.load_state_dict(state.pop())
+            optimizer.step()
+            state.append(optimizer.state_dict())
+
+        return SimpleNamespace(step=step)
+
+    torch.testing.assert_close(run(taking_turns, device), run(ours), atol=1e-5, rtol=1e-4)
 
 
 def test_trains_and_resumes_through_fairseq(sample_pairs, tmp_path):

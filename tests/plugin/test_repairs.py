@@ -68,7 +68,7 @@ def test_fairseqs_own_denoising_task_reads_our_data(sample_corpus, tmp_path):
     assert logged(run, "valid")[-1]["valid_num_updates"] == 2
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+@pytest.mark.gpu
 class TestOnGpu:
     @pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])
     def test_training_lowers_the_loss(self, sample_pairs, tmp_path, precision):

@@ -7,8 +7,7 @@ from commands import prince
 from fairseq_commands import logged, train
 
 NO_DROPOUT = ("--dropout", 0, "--label-smoothing", 0.1)
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-DEVICES = ["cpu", pytest.param("cuda", marks=needs_gpu)]
+DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +80,48 @@ def test_half_precision_follows_full_precision(build, sample_pairs, dtype, scale
     half, full = (torch.cat([gradient.flatten() for gradient in side.values()]) for side in (half, full))
     assert half_log["loss"] == pytest.approx(full_log["loss"], rel=0.01)
     assert (half - full).norm() / full.norm() < 0.03
+
+
+@pytest.mark.parametrize("device", ["meta", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize(
+    ("task", "data", "dtype"),
+    [("denoising", "sample_corpus", torch.bfloat16), ("data_to_text", "two_decoder_pairs", torch.float16)],
+)
+def test_no_pass_waits_for_the_device(build, request, task, data, dtype, device):
+    """The meta device holds no values, so it refuses whatever would bring one to the host, or take a shape from one."""
+    from fairseq.utils import apply_to_sample
+
+    from prince_fairseq.plugin.tuned.counts import with_token_counts
+
+    task, model, criterion = build(task, request.getfixturevalue(data))
+    task.load_dataset("train", epoch=1)
+    batch = with_token_counts(task.dataset("train").collater(range(8)))
+    expected = criterion(model, {name: value for name, value in batch.items() if name != "token_counts"})[1]
+    batch, model = apply_to_sample(lambda tensor: tensor.to(device), batch), model.to(device, dtype)
+    if device == "cuda":
+        torch.cuda.set_sync_debug_mode("error")
+        request.addfinalizer(lambda: torch.cuda.set_sync_debug_mode("default"))
+    loss, size, _ = criterion(model, batch)
+    loss.backward()
+    assert size == expected and model.encoder.embed_tokens.weight.grad is not None
+    assert not torch.backends.cuda.cudnn_sdp_enabled()
+    del batch["token_counts"]
+    with pytest.raises(RuntimeError, match=r"meta|synchronizing"):
+        criterion(model, batch)
+
+
+def test_the_trainer_counts_a_batch_unless_the_users_code_could_change_it(build, sample_pairs):
+    from fairseq.dataclass.configs import FairseqConfig
+    from fairseq.trainer import Trainer
+
+    task, model, criterion = build("data_to_text", sample_pairs)
+    task.load_dataset("train", epoch=1)
+    batch, cfg = task.dataset("train").collater(range(3)), FairseqConfig()
+    cfg.common.cpu = True
+    trainer = Trainer(cfg, task, model, criterion)
+    assert trainer._prepare_sample(batch)[0]["token_counts"][1:] == [batch["ntokens"]] * 2
+    task.train_step = lambda *_: None
+    assert "token_counts" not in trainer._prepare_sample(batch)[0]
 
 
 def test_recomputed_activations_see_the_same_dropout(build, sample_pairs):

@@ -26,10 +26,12 @@ class _Lookup(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, from_rows: Tensor, from_output: Tensor) -> tuple[Tensor, None]:
         # A common token gets hundreds of terms, which half precision would sum badly.
-        tokens, places = ctx.saved_tensors[0].unique(return_inverse=True)
+        # They go to its first place in sorted order, and its other places stay zero: `unique` would wait for a GPU.
+        (tokens,) = ctx.saved_tensors
+        ordered = tokens.sort().values
         exact = from_rows.to(torch.promote_types(from_rows.dtype, torch.float32))
-        sums = exact.new_zeros(len(tokens), exact.shape[1]).index_add_(0, places, exact)
-        return from_output.index_add_(0, tokens, sums.to(from_output.dtype)), None
+        sums = exact.new_zeros(exact.shape).index_add_(0, torch.searchsorted(ordered, tokens), exact)
+        return from_output.index_add_(0, ordered, sums.to(from_output.dtype)), None
 
 
 def look_up(embedding: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:

@@ -6,17 +6,22 @@ import torch
 from torch import Tensor
 
 
+def places_of(mask: Tensor, count: int) -> Tensor:
+    """Where the flattened `mask` holds its `count` true values. Without that number, the host would wait for a GPU."""
+    return mask.flatten().nonzero_static(size=count).squeeze(1)
+
+
 class Packing(NamedTuple):
     slots: Tensor  # Sentence by column: the packed row to put there. Padding repeats row 0, and is masked or dropped.
     real: Tensor  # Sentence by column.
     places: Tensor  # For each packed row, its place in the flattened grid.
 
     @classmethod
-    def of(cls, lengths: Tensor, width: int) -> "Packing":
+    def of(cls, lengths: Tensor, width: int, count: int) -> "Packing":
         columns = torch.arange(width, device=lengths.device)
         real = columns < lengths[:, None]
         slots = ((lengths.cumsum(0) - lengths)[:, None] + columns) * real
-        return cls(slots, real, real.flatten().nonzero().squeeze(1))
+        return cls(slots, real, places_of(real, count))
 
     @property
     def columns(self) -> Tensor:

@@ -11,10 +11,11 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from prince_fairseq.plugin.scores import FIRST_POSITION_ROW, DecoderBatch, Scores
+from prince_fairseq.plugin.tuned.counts import count_tokens
 from prince_fairseq.plugin.tuned.linear import TunedLinear
 from prince_fairseq.plugin.tuned.loss import look_up, score_features
 from prince_fairseq.plugin.tuned.memory import forget_old_kernels, keep_freed_blocks
-from prince_fairseq.plugin.tuned.packing import Packing
+from prince_fairseq.plugin.tuned.packing import Packing, places_of
 from prince_fairseq.store.vocabulary import PAD
 
 # As in BART.
@@ -102,28 +103,38 @@ def _run(stack: Any, step: Callable[..., Tensor], embedded: Tensor, positions: T
 
 
 def score(
-    encoder: Any, source: Tensor, source_index: Tensor | None, batches: Sequence[DecoderBatch], label_smoothing: float
+    encoder: Any,
+    source: Tensor,
+    source_index: Tensor | None,
+    batches: Sequence[DecoderBatch],
+    label_smoothing: float,
+    token_counts: Sequence[int] | None = None,
 ) -> list[Scores]:
-    """Each decoder's scores. The output layer runs once for all, so the first `loss` holds the others too."""
+    """Each decoder's scores. The output layer runs once for all, so the first `loss` holds the others too.
+
+    `token_counts` are those of the source, of each decoder's input, and of each decoder's target, less padding.
+    """
     grids = [source, *(batch.tokens for batch in batches)]
+    counted = token_counts or count_tokens([*grids, *(batch.target for batch in batches)])
+    sizes, counts = list(counted[: len(grids)]), list(counted[len(grids) :])
     masks = [grid.ne(PAD) for grid in grids]
-    packings = [Packing.of(mask.sum(dim=1), mask.shape[1]) for mask in masks]
-    tokens = [grid[mask] for grid, mask in zip(grids, masks, strict=True)]
-    sizes = [len(part) for part in tokens]
+    packings = [Packing.of(mask.sum(dim=1), mask.shape[1], size) for mask, size in zip(masks, sizes, strict=True)]
+    places = [places_of(mask, size) for mask, size in zip(masks, sizes, strict=True)]
+    tokens = [grid.flatten()[real] for grid, real in zip(grids, places, strict=True)]
     looked_up, embedding = look_up(encoder.embed_tokens.weight, torch.cat(tokens))
     embedded = looked_up.split(sizes)
 
     memory = _run(encoder, _encoder_layer, embedded[0], packings[0].columns, packings[0])
     memory_rows = packings[0] if source_index is None else packings[0].repeated(source_index)
     features, targets = [], []
-    for batch, inputs, mask, rows in zip(batches, embedded[1:], masks[1:], packings[1:], strict=True):
-        positions = rows.columns if batch.positions is None else batch.positions[mask]
+    for batch, inputs, real, rows, count in zip(batches, embedded[1:], places[1:], packings[1:], counts, strict=True):
+        positions = rows.columns if batch.positions is None else batch.positions.flatten()[real]
         decoded = _run(batch.decoder, _decoder_layer, inputs, positions, rows, memory, memory_rows)
-        scored = batch.target.ne(PAD)  # Start symbols are fed, but have no target.
-        features.append(decoded[scored[mask]])
-        targets.append(batch.target[scored])
+        target = batch.target.flatten()[real]
+        scored = places_of(target.ne(PAD), count)  # Start symbols are fed, but have no target.
+        features.append(decoded.index_select(0, scored))
+        targets.append(target[scored])
 
     loss, nll, correct = score_features(torch.cat(features), embedding, torch.cat(targets), label_smoothing)
     losses = [loss, *(loss.new_zeros(()) for _ in batches[1:])]
-    counts = [len(target) for target in targets]
     return [Scores(*parts) for parts in zip(losses, nll.split(counts), correct.split(counts), strict=True)]
