@@ -9,6 +9,11 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.hub import local_folder
 
 
+def pytest_collection_modifyitems(items):
+    """The demo takes minutes. Begun late, it would run on alone."""
+    items.sort(key=lambda item: item.name != "test_the_demo_learns_the_sample")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not os.environ.get("PRINCE_SLOW_TESTS"):
         pytest.skip("slow: set PRINCE_SLOW_TESTS=1")
