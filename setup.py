@@ -22,7 +22,8 @@ setup(
     packages=find_packages(include=["prince_fairseq*"]) + find_packages("preprocess"),
     package_dir={"prince_preprocess": "preprocess/prince_preprocess"},
     package_data={
-        "": ["py.typed", "*.json", "*.jsonl", "*.tsv", "*.txt", "*.xml", "recipes/*.yaml", "triples/*.jsonl"]
+        "": ["py.typed", "*.json", "*.jsonl", "*.tsv", "*.txt", "*.xml", "recipes/*.yaml", "triples/*.jsonl"],
+        "prince_fairseq": ["models/*/*"],
     },
     entry_points={"console_scripts": ["prince = prince_fairseq.cli.main:main"]},
     install_requires=[
@@ -36,7 +37,6 @@ setup(
         "psutil>=5.9",
         "sacrebleu>=2,<3",
         "scipy>=1.13",
-        "sentencex>=1.0.32,<2",
         "tabulate>=0.9",
         "tensorboardX>=2.6",
         "torch>=2.10",
@@ -46,6 +46,7 @@ setup(
         "dask": ["distributed>=2024.1"],
         "test": [
             "distributed>=2024.1",
+            "faker>=30",
             "matplotlib>=3.8",
             "mwparserfromhell>=0.6",
             "pycocoevalcap==1.2",

@@ -5,6 +5,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from prince_fairseq.check.streaming import Checker as Checker
     from prince_fairseq.errors import PrinceError as PrinceError
     from prince_fairseq.facts.readers import open_dataset as open_dataset
     from prince_fairseq.facts.readers import register_reader as register_reader
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Each is imported when it is first used, so that a command pays only for what it needs.
 _MODULES = {
+    "Checker": "check.streaming",
     "Entry": "facts.records",
     "Reference": "facts.records",
     "Triple": "facts.records",

@@ -2,7 +2,7 @@
 
 Runs on Enriched WebNLG's dev split, whose annotations say where each text mentions each entity. Wordings come from the
 training split. Only texts that pass the check are damaged, so a flag is always due to the damage. Yes/no facts are
-tried on the cleaned E2E dev split, if it is there.
+tried on the cleaned E2E dev split, if it is there. Then bench_relations.py measures the verifier.
 """
 
 import argparse
@@ -101,10 +101,20 @@ def main():
     default = Path(os.environ.get("PRINCE_TEST_DATA", "data")) / "webnlg_enriched"
     parser.add_argument("--data", type=Path, default=default, help="Enriched WebNLG (default: %(default)s)")
     parser.add_argument("--e2e", type=Path, default=default.with_name("e2e"), help="E2E (default: %(default)s)")
+    checkers = ["verifier", "rules", "untuned"]
+    parser.add_argument("--checkers", nargs="*", choices=checkers, default=checkers, help="for relations")
+    parser.add_argument("--split", choices=("test", "tuning"), default="test", help="for relations")
+    parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
-    figures = measure(open_dataset(args.data), args.e2e)
-    print(json.dumps(figures) if args.json else "\n".join(f"{name}: {value}" for name, value in figures.items()))
+    dataset = open_dataset(args.data)
+    figures = measure(dataset, args.e2e)
+    if args.checkers:
+        from bench_relations import measure_relations
+
+        references = [(entry.triples, entry.references[0].text) for entry in dataset.entries("dev") if entry.references]
+        figures |= measure_relations(args.data.parent, args.split, args.checkers, args.threads, references)
+    print(json.dumps(figures, indent=None if args.json else 2))
 
 
 if __name__ == "__main__":

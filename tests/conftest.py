@@ -5,6 +5,7 @@ import pytest
 
 from commands import prince
 from fairseq_commands import SAMPLE, train
+from prince_fairseq import Checker
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.hub import local_folder
 
@@ -23,7 +24,14 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def real_data():
-    """The folder of public data sets that docs/architecture.md describes."""
+    """The folder of public data sets, each in its publisher's layout.
+
+    webnlg_2017, webnlg_v2, webnlg_enriched       the XML of the 2017 challenge, release 2.0 and Enriched WebNLG 1.5
+    outputs_webnlg2017, outputs_plms_graph2text   the challenge's submissions, and the outputs of Ribeiro et al. (2021)
+    webnlg_2020, outputs_webnlg2020, webnlg_v2_constrained, dart, e2e, viggo, rel2text   with published outputs
+    enwiki_xml, wikidata, title_qid               excerpts of the dumps, and a table of titles and QIDs
+    docred, redocred, wikineural, wikibio         those data sets, or samples of them
+    """
     if not os.environ.get("PRINCE_TEST_DATA"):
         pytest.skip("needs the public data sets: set PRINCE_TEST_DATA")
     return Path(os.environ["PRINCE_TEST_DATA"])
@@ -35,6 +43,17 @@ def bart_vocabulary():
     try:
         return local_folder("facebook/bart-base", ["vocab.json", "merges.txt"])
     except PrinceError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def checker():
+    """With the shipped verifier, whose base model is in the cache from then on."""
+    try:
+        return Checker()
+    except PrinceError as error:
+        if "did not supply it" not in str(error):
+            raise
         pytest.skip(str(error))
 
 

@@ -75,7 +75,8 @@ def test_the_wheel_takes_every_file_of_the_packages():
         for path in folder.glob(pattern)
     }
     present = {path for folder in packages for path in folder.rglob("*.*") if path.is_file() and path.suffix != ".pyc"}
-    assert present - taken == set()
+    assert present - taken - set(ROOT.glob("prince_fairseq/models/*/*")) == set()
+    assert '"prince_fairseq": ["models/*/*"]' in (ROOT / "setup.py").read_text(encoding="utf-8")
 
 
 def test_nothing_imports_the_commands():

@@ -1,8 +1,8 @@
 """Checking a text against its facts: what it leaves out, and what it adds."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from prince_fairseq.check.claims import is_claim, unsupported
 from prince_fairseq.check.context import NO_CONTEXT, Context, context_of
@@ -30,7 +30,7 @@ Span = tuple[int, int]
 class Findings:
     """Entities are spelled as the facts spell them, and spans are half-open character offsets into `text`.
 
-    A yes/no fact is named with its property, as in "parking: no".
+    A yes/no fact is named with its property, as in "parking: no". The verifier adds `misstated` to `score`.
     """
 
     text: str
@@ -38,14 +38,29 @@ class Findings:
     approximate: tuple[str, ...]  # Mentioned, but misspelt, rounded or shortened.
     unsupported_spans: tuple[Span, ...]
     mention_spans: dict[str, tuple[Span, ...]]
+    misstated: tuple[Triple, ...] = ()  # Facts that the text does not state as given.
+    misstating_sentences: tuple[Span, ...] = ()
+    unsupported_sentences: tuple[Span, ...] = ()  # They claim something more, though they name nothing new.
+    score: float | None = None  # From 0 to 1, which is faithful.
+    opposite_spans: dict[str, tuple[Span, ...]] = field(default_factory=dict)  # The rules', by yes/no fact.
 
     @property
     def unsupported(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.text[start:end] for start, end in self.unsupported_spans))
+        spans = sorted((*self.unsupported_spans, *self.unsupported_sentences))
+        return tuple(dict.fromkeys(self.text[start:end] for start, end in spans))
+
+    @property
+    def wrong_relations(self) -> tuple[Triple, ...]:
+        """The misstated facts that lack no entity."""
+        return tuple(triple for triple in self.misstated if set(parts_of(triple)).isdisjoint(self.missing))
 
     @property
     def count(self) -> int:
-        return len(self.missing) + len(self.unsupported)
+        return len(self.missing) + len(self.unsupported) + len(self.wrong_relations)
+
+
+# Anything that adds its verdicts to the rules' findings, for many texts at once. The verifier is one.
+Judge = Callable[[Sequence[tuple[Sequence[Triple], Findings]]], list[Findings]]
 
 
 def parts_of(triple: Triple) -> tuple[str, str]:
@@ -119,6 +134,7 @@ def check_text(
         approximate=tuple(dict.fromkeys(part for _, part, mention in loose if mention)),
         unsupported_spans=tuple(spans),
         mention_spans={part: _spans(text, tokens, mention.positions) for part, mention in mentions.items()},
+        opposite_spans={parts_of(flag)[1]: _spans(text, tokens, one.opposite) for flag, one in tellings.items()},
     )
 
 

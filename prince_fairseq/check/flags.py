@@ -21,6 +21,7 @@ _NO_CONTENT = FILLERS | AUXILIARIES | NEGATORS | {"out", "been"}
 _VAGUE = ON_OFFER | words_of("friendly allow offer accept provide include contain support take good suitable")
 _ENDING = re.compile(r"(?<=\w{3})(?:er)?(?:[ai]bility|[ai]ble|ation|ment|ship|ing|i?ed|e?ly|y|e)?$")
 _SAME = {"kid": "family", "child": "family", "children": "family", "needed": "required", "need": "require"}
+_SAME |= {"automatic": "auto", "automatically": "auto", "incl": "included", "frozen": "freeze", "met": "meet"}
 _OPPOSITE_PAIRS = (
     "open closed, open shut, required optional, enabled disabled, family adult, public private, online offline, "
     "alive dead, stock soldout, multiplayer singleplayer"

@@ -13,7 +13,7 @@ from prince_fairseq.check.wordings import WORD, Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers import open_dataset
 from prince_fairseq.facts.records import Entry, Reference
-from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
+from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest, model_of
 
 MAX_TEXTS = 20_000
 _MIN_TEXTS = 3  # People's slips recur too, but seldom three times.
@@ -81,6 +81,7 @@ def learn_wordings(entries: Iterable[Entry]) -> Wordings:
 
 def load_wordings(source: Path) -> Wordings:
     """The wordings in an exported model or a pairs folder, or those learned from a data set's training texts."""
+    source = source if source.is_file() else model_of(source)
     if (source / MANIFEST_NAME).is_file() and Manifest.read(source, *_FOLDERS).kind != "download":
         return Wordings.read(source)
     dataset = open_dataset(source)

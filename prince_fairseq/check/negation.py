@@ -10,6 +10,7 @@ from prince_fairseq.facts.flags import AUXILIARIES, VERBS, is_adjective, words_o
 # These deny a whole list: "lacks parking and a pool".
 _LACKS = words_of("lack lacks lacking without except excludes excluding bans prohibits forbids refuses")
 NEGATORS = _LACKS | words_of("no not non never neither nor cannot t isnt arent doesnt dont cant wasnt hardly")
+_UNDOES = words_of("not t isnt arent wasnt never longer")
 _NEW_CLAUSE = words_of("but although though while whereas however which who where because so since despite plus")
 _COPULAS = words_of("is are was were isn aren wasn weren s")
 _FINITE = _COPULAS | words_of("has does doesn do don can will") | {f"{verb}s" for verb in VERBS - {"drink", "ship"}}
@@ -75,7 +76,9 @@ def _denied_after_negators(words: Sequence[_Word]) -> set[int]:
             negator = "" if is_over else negator
         elif is_joint:
             negator = ""
-        if _is_negator(words, index):
+        if _is_negator(words, index) and negator and word.spelling in ("out", "free") and previous in _UNDOES:
+            negator = ""  # "Not out of order."
+        elif _is_negator(words, index):
             negator, is_subject = word.spelling, not index and word.spelling == "no"
         elif negator:
             denied.add(word.position)

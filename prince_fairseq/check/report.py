@@ -1,21 +1,19 @@
 """The page that `prince check --html` writes: one file, with no script and nothing to fetch."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from html import escape
 from itertools import groupby
 from pathlib import Path
 from typing import IO
 
 from prince_fairseq.check.checker import Findings, parts_of
+from prince_fairseq.check.worst_first import WorstFirst
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.facts.names import clean_entity, clean_property
+from prince_fairseq.facts.names import clean_entity, clean_property, clean_triple
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.store.atomic import new_file
 
-_WORST_RANK = 50  # Texts with this many findings or more stay in input order.
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -39,6 +37,7 @@ mark { color: inherit; border-radius: .2rem; padding: 0 .15rem; box-decoration-b
 .approximate { background: #e3b34159; text-decoration: underline dotted }
 .missing { background: #f8514940; outline: 1px dashed #e5534b }
 .unsupported { background: #a371f74d; text-decoration: underline wavy #a371f7 }
+.misstated { background: #fb8f4447; text-decoration: underline double #e16f24 }
 @media (max-width: 46rem) { article { grid-template-columns: 1fr } }
 </style>
 <header>
@@ -46,8 +45,12 @@ mark { color: inherit; border-radius: .2rem; padding: 0 .15rem; box-decoration-b
 """
 _LEGEND = """<p><mark class="match">found</mark> <mark class="approximate">misspelt, rounded or shortened</mark>
 <mark class="missing">missing from the text</mark> <mark class="unsupported">not in the facts</mark></p>
-<p>Names, figures and yes/no facts are checked. A wrong relation between the right entities is not detected.</p>
-</header>
+"""
+_RULES_ONLY = """<p>Names, figures and yes/no facts are checked.
+A wrong relation between the right entities is not detected without --relations.</p>
+"""
+_WITH_RELATIONS = """<p><mark class="misstated">a fact that is misstated, and the sentence that tells it</mark></p>
+<p>A model judged the relations, and it errs both ways.</p>
 """
 
 
@@ -57,7 +60,8 @@ def _mark(kind: str, text: str) -> str:
 
 def _marked_text(findings: Findings) -> str:
     kinds = [""] * len(findings.text)
-    layers = [("match", spans) for spans in findings.mention_spans.values()]
+    layers = [("misstated", findings.misstating_sentences), ("unsupported", findings.unsupported_sentences)]
+    layers += [("match", spans) for spans in findings.mention_spans.values()]
     layers += [("approximate", findings.mention_spans[entity]) for entity in findings.approximate]
     for kind, spans in [*layers, ("unsupported", findings.unsupported_spans)]:
         for start, end in spans:
@@ -68,14 +72,18 @@ def _marked_text(findings: Findings) -> str:
 
 def _article(entry: Entry, findings: Findings) -> str:
     kinds = dict.fromkeys(findings.approximate, "approximate") | dict.fromkeys(findings.missing, "missing")
-    rows = ""
+    rows, wrong = "", findings.wrong_relations
     for triple in entry.triples:
         subject, value = (kinds.get(part, "match") for part in parts_of(triple))
-        rows += f"<tr><td>{_mark(subject, clean_entity(triple.subject))}<td>{escape(clean_property(triple.property))}"
+        rows += f"<tr><td>{_mark(subject, clean_entity(triple.subject))}"
+        rows += f"<td>{_mark('misstated' if triple in wrong else '', clean_property(triple.property))}"
         rows += f"<td>{_mark(value, clean_entity(triple.object))}"
     notes = [f"<li>Missing: {escape(clean_entity(entity))}" for entity in findings.missing]
     notes += [f"<li>Not in the facts: {escape(name)}" for name in findings.unsupported]
+    notes += [f"<li>Misstated: {escape(' | '.join(clean_triple(triple)))}" for triple in wrong]
     verdict = f"{findings.count or 'no'} finding{'' if findings.count == 1 else 's'}" if entry.triples else "skipped"
+    if entry.triples and findings.score is not None:
+        verdict += f" · score {findings.score:.2f}"
     return (
         f"<article><h2>{escape(entry.id)} <span>· {verdict}</span></h2><table>{rows}</table>"
         f'<div><p dir="auto">{_marked_text(findings)}</p><ul>{"".join(notes)}</ul></div></article>\n'
@@ -83,27 +91,20 @@ def _article(entry: Entry, findings: Findings) -> str:
 
 
 class Report:
-    """Articles wait on disk, in a file for each number of findings, so that sorting them needs no memory."""
-
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._by_rank: dict[tuple[int, bool], IO[bytes]] = {}
+    def __init__(self, articles: WorstFirst) -> None:
+        self._articles, self._method = articles, _RULES_ONLY
         self._texts = self._flagged = 0
 
     def add(self, entry: Entry, findings: Findings) -> None:
-        rank = min(findings.count, _WORST_RANK), bool(findings.approximate)
-        if rank not in self._by_rank:
-            self._by_rank[rank] = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._by_rank[rank].write(_article(entry, findings).encode(errors="replace"))
+        self._articles.add(findings, _article(entry, findings))
+        self._method = _RULES_ONLY if findings.score is None else _WITH_RELATIONS
         self._texts += 1
         self._flagged += bool(findings.count)
 
     def write(self, page: IO[bytes]) -> None:
         summary = f"<p><b>{self._flagged:,} of {self._texts:,} texts have findings.</b> The worst come first.</p>\n"
-        page.write((_HEAD + summary + _LEGEND).encode())
-        for _, articles in sorted(self._by_rank.items(), reverse=True):
-            articles.seek(0)
-            shutil.copyfileobj(articles, page)
+        page.write(f"{_HEAD}{summary}{_LEGEND}{self._method}</header>\n".encode())
+        page.writelines(line.encode() for line in self._articles.lines())
         page.write(b"</html>\n")
 
 
@@ -114,7 +115,7 @@ def new_report(path: Path) -> Iterator[Report]:
         raise PrinceError(f"{path}: not a file. Give --html a file name, such as report.html.")
     if not path.parent.is_dir():
         raise PrinceError(f"{path}: cannot be written, as there is no such folder. Choose another --html.")
-    with new_file(path) as scratch, scratch.open("wb") as page, ExitStack() as stack:
-        report = Report(stack)
+    with new_file(path) as scratch, scratch.open("wb") as page, WorstFirst() as articles:
+        report = Report(articles)
         yield report
         report.write(page)

@@ -1,9 +1,10 @@
 """Pairing a file of texts with the entries that they were written for."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
-from prince_fairseq.check.checker import MAX_CHARACTERS, MAX_TRIPLES, Findings, check_text, is_checkable
+from prince_fairseq.check.checker import MAX_CHARACTERS, MAX_TRIPLES, Findings, Judge, is_checkable
+from prince_fairseq.check.streaming import findings_of
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Entry
@@ -19,16 +20,23 @@ def check_texts(
     *,
     strict: bool,
     templates: Templates | None = None,
+    judge: Judge | None = None,
 ) -> Iterator[tuple[Entry, Findings]]:
     """Check each entry against its text, which `texts_file` held. A skipped record's text is not checked."""
-    for count, (entry, text) in enumerate(_paired(iter(entries), texts, texts_file), 1):
+    pairs, ahead = tee(_within_limits(_paired(iter(entries), texts, texts_file), texts_file))
+    told = ((entry.triples, text if entry.triples else "") for entry, text in ahead)
+    found = findings_of(told, wordings, strict, templates, judge)
+    return ((entry, findings) for findings, (entry, _) in zip(found, pairs, strict=True))
+
+
+def _within_limits(pairs: Iterator[tuple[Entry, str]], name: str) -> Iterator[tuple[Entry, str]]:
+    for count, (entry, text) in enumerate(pairs, 1):
         if not is_checkable(entry.triples, text):
             raise PrinceError(
-                f"{texts_file}, text {count:,}: input {entry.id} is over the limit of {MAX_TRIPLES} facts, or of "
+                f"{name}, text {count:,}: input {entry.id} is over the limit of {MAX_TRIPLES} facts, or of "
                 f"{MAX_CHARACTERS:,} characters in its facts or its text. Check it in parts."
             )
-        told = text if entry.triples else ""
-        yield entry, check_text(entry.triples, told, wordings, strict=strict, templates=templates)
+        yield entry, text
 
 
 def _paired(entries: Iterator[Entry], texts: Iterator[Written], name: str) -> Iterator[tuple[Entry, str]]:

@@ -6,7 +6,6 @@ wordings.json, README.md
 """
 
 import logging
-import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -16,15 +15,16 @@ from safetensors.numpy import save_file
 
 from prince_fairseq.check.wordings import WORDINGS_NAME, Wordings
 from prince_fairseq.checkpoint.exported import Bart, write_engines
-from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
 from prince_fairseq.checkpoint.model_card import model_card
 from prince_fairseq.checkpoint.parts import WEIGHTS_NAME
 from prince_fairseq.checkpoint.stored_weights import StoredWeights, readers_of, weights_hash
 from prince_fairseq.checkpoint.to_ctranslate2 import Weights
 from prince_fairseq.errors import PrinceError
-from prince_fairseq.store.atomic import lock_folder, new_folder
+from prince_fairseq.store.atomic import new_folder
+from prince_fairseq.store.cache import made_once
 from prince_fairseq.store.files import files_hash
 from prince_fairseq.store.hub import adapter_base, local_folder
+from prince_fairseq.store.low_rank import adapter_part, rank_of
 from prince_fairseq.store.manifest import MANIFEST_NAME, Manifest
 from prince_fairseq.store.vocabulary import load_vocabulary
 
@@ -119,19 +119,10 @@ def _fits(layer: str, weights: Weights) -> bool:
 def merged_folder(folder: Path, precision: str) -> Path:
     """What `prince verbalize` runs for an adapter. It is made once, and kept in the user's cache."""
     files = (folder / name for name in (MANIFEST_NAME, ADAPTER_NAME, WORDINGS_NAME))
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "prince-fairseq", "merged")
-    merged = cache / f"{files_hash(*filter(Path.is_file, files))[:24]}-{precision}"
-    if not (merged / MANIFEST_NAME).is_file():
-        try:
-            cache.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise PrinceError(
-                f"{cache}: cannot be created ({error.strerror}). Set XDG_CACHE_HOME, or `prince export` the adapter."
-            ) from error
-        with lock_folder(cache, wait=True):
-            if not (merged / MANIFEST_NAME).is_file():  # Another process may just have made it.
-                bart = read_adapter(folder)
-                _logger.info("%s: merging it with its base model, once, into %s", folder, merged)
-                with new_folder(merged) as scratch:
-                    write_engines(scratch, bart, [precision])
-    return merged
+
+    def merge(scratch: Path) -> None:
+        bart = read_adapter(folder)
+        _logger.info("%s: merging it with its base model, once, into %s", folder, scratch.parent)
+        write_engines(scratch, bart, [precision])
+
+    return made_once(f"{files_hash(*filter(Path.is_file, files))[:24]}-{precision}", merge)

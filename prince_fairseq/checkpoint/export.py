@@ -9,7 +9,7 @@ from prince_fairseq.checkpoint.exported import read_exported, write_exported
 from prince_fairseq.checkpoint.parts import ENGINES, PARTS
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import new_folder
-from prince_fairseq.store.manifest import Manifest, kind_of
+from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 
 
 def checkpoint_in(path: Path) -> Path | None:
@@ -21,6 +21,7 @@ def checkpoint_in(path: Path) -> Path | None:
 
 def export_model(source: Path, out: Path, wordings: Wordings | None = None, only: str | None = None) -> Manifest:
     """`wordings` replace those of `source`. `only` is one of `PARTS`."""
+    source = source if source.exists() else model_of(source)
     with new_folder(out) as folder:
         if kind_of(source) == "adapter":
             bart = read_adapter(source)

@@ -11,7 +11,6 @@ from typing import Any
 from safetensors.numpy import save_file
 
 from prince_fairseq.check.wordings import Wordings
-from prince_fairseq.checkpoint.low_rank import merged
 from prince_fairseq.checkpoint.model_card import model_card
 from prince_fairseq.checkpoint.parts import ENGINES, PARTS, WEIGHTS_NAME, require_weights
 from prince_fairseq.checkpoint.shortlist import write_vocabulary_map
@@ -19,6 +18,7 @@ from prince_fairseq.checkpoint.stored_weights import StoredWeights, readers_of
 from prince_fairseq.checkpoint.to_ctranslate2 import Weights, write_ctranslate2
 from prince_fairseq.checkpoint.to_tokenizer import write_tokenizer
 from prince_fairseq.store.files import read_json
+from prince_fairseq.store.low_rank import merged
 from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.store.vocabulary import BOS, EOS, PAD, UNK, Vocabulary, load_vocabulary
 

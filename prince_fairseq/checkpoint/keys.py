@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from torch import Tensor
 
-from prince_fairseq.checkpoint.low_rank import adapter_part
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.store.low_rank import adapter_part
 
 EMBEDDING = "encoder.embed_tokens.weight"
 _OUR_EMBEDDINGS = (EMBEDDING, "decoder.embed_tokens.weight", "decoder.output_projection.weight")

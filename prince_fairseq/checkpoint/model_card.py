@@ -149,8 +149,8 @@ Fine-tuned and exported with prince-fairseq.
 
 {"".join(uses)}## Limits
 
-The model can drop a fact, invent one, or state a wrong relation between the right entities. The check in `Verbalizer`
-does not detect wrong relations.
+The model can drop a fact, invent one, or state a wrong relation between the right entities. The guard in `Verbalizer`
+catches most of these, not all.
 
 The licences of the training data and of the starting weights bear on this model. WebNLG's, for one, is non-commercial.
 """

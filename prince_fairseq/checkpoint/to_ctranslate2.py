@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prince_fairseq.checkpoint.low_rank import DOWN, UP, merged
+from prince_fairseq.store.low_rank import DOWN, UP, merged
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK
 
 _POSITION_OFFSET = 2

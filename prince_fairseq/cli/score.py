@@ -16,7 +16,10 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--protocol", choices=PROTOCOLS, help="default: the one that is usual for DATASET")
     parser.add_argument(
-        "--metrics", nargs="+", metavar="METRIC", help=f"among {', '.join(LABELS)} (default: all that apply)"
+        "--metrics",
+        nargs="+",
+        metavar="METRIC",
+        help=f"among {', '.join(LABELS)} (default: all that apply, but for faithfulness)",
     )
     parser.add_argument(
         "--pairs",

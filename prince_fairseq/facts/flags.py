@@ -15,6 +15,11 @@ _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _SHORT_ANSWERS = {"y": True, "n": False, "1": True, "0": False}
 # NO is Norway's code, Yes is a band, and a vote is told as it was cast.
 _TAKES_ANY_WORD = words_of("name title code answer response vote band artist album song country language locale")
+_TAKES_A_LETTER = words_of(
+    """aisle axis bay block building category chromosome class column element fare gate generation grade group id
+    initial key letter line model prefix rating row section series size suffix symbol terminal tier type unit variant
+    wing zone"""
+)
 
 PREPOSITIONS = words_of("about at by for from in of on to under with")
 AUXILIARIES = words_of("is are was were has have had can could will would must may should does do did")
@@ -23,6 +28,10 @@ VERBS = words_of(
     meet need offer operate own pass pay permit play provide qualify receive recommend renew require run sell serve
     ship smoke speak support take use want work"""
 )
+# In these, the last word is no preposition that waits for a name, as it is in "sang in".
+_WITH_PARTICLE = re.compile(
+    r"\b(?:(?:opt|check|log|sign|plug|clock|lock|walk|drive|built|trade)(?:g?ed)? in|(?:switched|turned|add|carry) on)$"
+)
 _ALSO_NOUNS = words_of("charge cover drink drive pass pay permit play run ship smoke support use work")
 _PASSIVES = words_of("accepted allowed included needed offered permitted provided required served supported")
 _ADJECTIVES = words_of(
@@ -30,7 +39,7 @@ _ADJECTIVES = words_of(
     dead safe full empty free ready fit good vacant present absent urgent permanent temporary mandatory optional
     electric automatic manual digital legal local global seasonal overdue paid sold built made known hidden visible
     indoor outdoor secure complete native mobile smart toxic domestic obsolete pending confidential internal external
-    out premium exempt busy late opensource fulltime parttime"""
+    out premium exempt busy late opensource fulltime parttime opted intact"""
 )
 _ADJECTIVE_END = re.compile(r"\w{3}(?:[ai]ble|[^e]ed|ive|ous|ful|less|ly|ical|ional|istant|liant|proof|free)$")
 _ROLES = words_of(
@@ -76,14 +85,18 @@ def _answer(property_: str, value: str) -> bool | None:
     if value not in _ANSWERS and value not in _SHORT_ANSWERS:
         return None
     words = re.findall(r"[^\W_]+", " ".join(label_of(property_)).lower())
-    if not words or words[-1] in PREPOSITIONS or AUXILIARIES.issuperset(words):
+    if AUXILIARIES.issuperset(words) or (words[-1] in PREPOSITIONS and not _WITH_PARTICLE.search(" ".join(words))):
         return None
     if value in _ANSWERS:
         return _ANSWERS[value] if words[0] in AUXILIARIES or words[-1] not in _TAKES_ANY_WORD else None
     # A 1 may count what something has, and an N may be a grade.
     may_count = value == "1" and words[-1].endswith(("s", "children"))
     is_question = words[0] in ("is", "can") or (words[0] == "has" and not may_count)
-    return _SHORT_ANSWERS[value] if is_question else None
+    is_flag = (words[0] in AUXILIARIES or _is_state(words) or words[-1] in _COUNTABLE | _PASSIVES) and value.isalpha()
+    # A Y is seldom anything but yes. An N may be north or neutral, and a wrong "no" is worse than a clumsy "is N".
+    is_yes = value == "y" and words[-1] not in _TAKES_ANY_WORD | _TAKES_A_LETTER
+    does = bool(words[1:] and _base(words[0], "s") in VERBS - _ALSO_NOUNS) and value.isalpha()
+    return _SHORT_ANSWERS[value] if is_question or is_flag or is_yes or does else None
 
 
 def answer_of(triple: Triple) -> bool | None:

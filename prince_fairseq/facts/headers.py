@@ -15,7 +15,7 @@ from prince_fairseq.facts.units import CURRENCY_SIGN, Spelling, spelled_like
 
 _LONGEST_HEADER = 100
 _FIGURE = r"[-−+]?(?:[0-9]+(?:[,.\u202f][0-9]+)*|\.[0-9]+)"
-_AMOUNT = re.compile(rf"(?P<sign>[<>≤≥~]?[-−+]?)(?P<figures>(?![-−+]){_FIGURE}(?:(?: ?[-–x×] ?| to ){_FIGURE})*)")
+_AMOUNT = re.compile(rf"(?P<sign>[<>≤≥~]?[-−+]?)(?P<figures>(?![-−+]){_FIGURE}(?:(?: ?[-–x×] ?| to |, ){_FIGURE})*)")
 _YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}\b")
 _BRACKETED = re.compile(r"(.*\S) ?[(\[] ?(?:in )?([^()\[\]]+?) ?[)\]]")
 _POWER = re.compile(r"(?i)(?:(?P<square>square |sq\.? ?)|(?P<cubic>cubic |cu\.? ))?(?P<base>.+?)\^?(?P<power>[23²³])?")

@@ -14,7 +14,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import one_line
 from prince_fairseq.facts.readers import Dataset
 from prince_fairseq.facts.records import Entry
-from prince_fairseq.metrics import bleu, chrf, meteor, parent, rouge_l, ser, ter
+from prince_fairseq.metrics import bleu, chrf, faithfulness, meteor, parent, rouge_l, ser, ter
 from prince_fairseq.metrics.batch import Batch
 from prince_fairseq.metrics.custom import MeanMetric
 from prince_fairseq.metrics.gold import Gold, load_gold
@@ -31,6 +31,7 @@ LABELS = {
     "ter": "TER",
     "ser": "SER",
     "parent": "PARENT",
+    "faithfulness": "Faithfulness",
     PLAN_ACCURACY: "Plan accuracy",
 }
 _TEXT_METRICS: dict[str, ModuleType | MeanMetric] = {
@@ -41,6 +42,7 @@ _TEXT_METRICS: dict[str, ModuleType | MeanMetric] = {
     "ter": ter,
     "ser": ser,
     "parent": parent,
+    "faithfulness": faithfulness,
 }
 _PLANS_IN_OUTPUT = ("order-text", "text-order", "order-only")
 
@@ -147,7 +149,8 @@ def measure(
 
 def _chosen(gold: Gold, metrics: Sequence[str] | None) -> list[str]:
     if not metrics:
-        usual = [metric for metric in _TEXT_METRICS if metric != "ter" or gold.reports_ter]
+        on_request = ("faithfulness",) if gold.reports_ter else ("faithfulness", "ter")
+        usual = [metric for metric in _TEXT_METRICS if metric not in on_request]
         of_texts = usual if gold.form is None or gold.form.writes_text else []
         return of_texts + ([PLAN_ACCURACY] if gold.form and gold.form.plan in _PLANS_IN_OUTPUT else [])
     for metric in metrics:
@@ -157,8 +160,8 @@ def _chosen(gold: Gold, metrics: Sequence[str] | None) -> list[str]:
 
 
 def _scorable(gold: Gold, metrics: Sequence[str]) -> list[int]:
-    """Entries with facts and references. Only the slot error rate can do without references."""
-    needs_references = not set(metrics) <= {"ser", PLAN_ACCURACY}
+    """Entries with facts and references. Only the slot error rate and faithfulness can do without references."""
+    needs_references = not set(metrics) <= {"ser", "faithfulness", PLAN_ACCURACY}
     numbers = [
         n for n, entry in enumerate(gold.entries) if entry.triples and (entry.references or not needs_references)
     ]

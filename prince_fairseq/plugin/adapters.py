@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from prince_fairseq.checkpoint.low_rank import adapter_part, merged, rank_of
 from prince_fairseq.plugin.tuned.linear import TunedLinear
+from prince_fairseq.store.low_rank import adapter_part, merged, rank_of
 
 
 class AdaptedLinear(TunedLinear):

@@ -12,6 +12,7 @@ from prince_fairseq.store.manifest import Manifest
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _UNANNOUNCED_BYTES = 10**7
+_SHIPPED_BASES = ("facebook/bart-base", "cross-encoder/nli-MiniLM2-L6-H768")
 
 _logger = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def local_folder(name: str, patterns: Sequence[str]) -> Path:
     if path.is_dir():
         return path
     # A mistyped local path is not sent to the hub.
-    if not _HUB_ID.fullmatch(name) or path.parent.is_dir():
+    if not _HUB_ID.fullmatch(name) or (path.parent.is_dir() and name not in _SHIPPED_BASES):
         raise PrinceError(f"{name}: no such folder. Give a folder, or a hub id such as facebook/bart-base.")
     from huggingface_hub import snapshot_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import disable_progress_bars, enable_progress_bars

@@ -9,6 +9,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import new_file
 from prince_fairseq.store.files import read_json
 
+SHIPPED_MODELS = Path(__file__).parents[1] / "models"
 MANIFEST_NAME = "manifest.json"
 FORMAT_VERSION = 1
 _MADE_BY = {
@@ -62,6 +63,8 @@ def kind_of(folder: str | Path) -> str | None:
 
 
 def model_of(name: str | Path) -> Path:
-    """The folder of a `prince train` stands for the model that it made."""
+    """The folder of a `prince train` stands for the model that it made. "general" ships, but a folder wins."""
+    if str(name) == "general" and not Path(name).is_dir():
+        return SHIPPED_MODELS / "general"
     model = Path(name, "model")
     return model if kind_of(name) == "run" and kind_of(model) == "exported" else Path(name)

@@ -8,13 +8,13 @@ from typing import Any
 from prince_fairseq.checkpoint.adapter import checked_base
 from prince_fairseq.checkpoint.export import checkpoint_in
 from prince_fairseq.checkpoint.exported import write_exported
-from prince_fairseq.checkpoint.low_rank import adapter_part, rank_of
 from prince_fairseq.checkpoint.parts import WEIGHTS_NAME, require_weights
 from prince_fairseq.checkpoint.stored_weights import weights_hash
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.atomic import new_folder
 from prince_fairseq.store.files import read_json
 from prince_fairseq.store.hub import adapter_base, local_folder
+from prince_fairseq.store.low_rank import adapter_part, rank_of
 from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 from prince_fairseq.store.vocabulary import Vocabulary, load_vocabulary
 

@@ -39,6 +39,9 @@ allow_returns | allows returns | does not allow returns
 pets allowed | allows pets | does not allow pets
 booking required | requires booking | does not require booking
 canExport | can export | cannot export
+opted_in | is opted in | is not opted in
+loggedIn | is logged in | is not logged in
+late check in | has late check in | has no late check in
 """
 
 
@@ -57,6 +60,12 @@ def test_a_flag_is_told_in_words_which_pass_the_check_only_one_way(line):
     [
         ("is_active", "0", "Zeta is not active."),
         ("has_lift", "Y", "Zeta has a lift."),
+        ("towels included", "N", "Zeta does not include towels."),
+        ("RAMP_ACCESS", "Y", "Zeta has ramp access."),
+        ("contains nickel", "N", "Zeta does not contain nickel."),
+        ("fare class", "Y", "The fare class of Zeta is Y."),
+        ("grade", "N", "The grade of Zeta is N."),
+        ("played in", "Yes", "Zeta played in Yes."),
         ("has children", "1", 'The "has children" value of Zeta is 1.'),
         ("floor", "0", "The floor of Zeta is 0."),
         ("country code", "NO", "The country code of Zeta is NO."),
@@ -97,6 +106,8 @@ indoor seating -, outdoor seating + | Zeta has outdoor but no indoor seating.
 open +, open on Sunday - | Zeta is open, but closed on Sunday.
 parking +, free parking - | Zeta has parking, but no free parking.
 pets allowed -, delivery + | Pets are prohibited at Zeta, which delivers.
+out of order -, open + | Zeta is open and is not out of order.
+opted in -, logged in + | Zeta is logged in, but has not opted in.
 refundable -, in stock - | Zeta is non-refundable and out of stock.
 verified -, active - | Zeta is unverified and inactive.
 gluten free +, contains nuts - | Zeta contains no gluten and is nut-free.

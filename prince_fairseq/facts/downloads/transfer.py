@@ -1,4 +1,8 @@
-"""Fetching one file over HTTP, going on from wherever an earlier try stopped."""
+"""Fetching one file over HTTP, going on from wherever an earlier try stopped.
+
+A server that takes no ranges, or whose file has changed, sends it all anew. A busy one is waited for as its Retry-After
+says, up to 15 minutes in all. Requests carry our name and version as their User-Agent, as Wikimedia asks.
+"""
 
 import logging
 import math

@@ -1,4 +1,7 @@
-"""Ids for WebNLG's entries."""
+"""Ids for WebNLG's entries.
+
+They are CATEGORY-SIZE-EID, since `eid` restarts in each file. Where it recurs within one, the second id ends in `#2`.
+"""
 
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.readers.sources import Source
