@@ -49,8 +49,8 @@ verbalize() {
   rm -rf "$exported"
   show_and_run prince export "$3/checkpoint_best.pt" --out "$exported" >&2
   # shellcheck disable=SC2086  # $GENERATE_FLAGS is several flags.
-  show_and_run prince verbalize "$1" --split "${SPLIT:-test}" --model "$exported" --no-guard --beam "${BEAM:-4}" \
-    "${@:4}" ${GENERATE_FLAGS:-} >"$OUTPUT.partial"
+  show_and_run prince verbalize "$1" --split "${SPLIT:-test}" --model "$exported" --no-guard --no-shortlist \
+    --beam "${BEAM:-4}" "${@:4}" ${GENERATE_FLAGS:-} >"$OUTPUT.partial"
   mv "$OUTPUT.partial" "$OUTPUT"
   rm -rf "$exported"
 }

@@ -127,6 +127,7 @@ def measure(model, entries, threads, wanted, scratch):
         "prince": lambda: with_verbalizer(model, threads),
         "prince_guard": lambda: with_verbalizer(model, threads, methods, guard=True),
         "prince_shortlist": lambda: with_verbalizer(model, threads, shortlist=True),
+        "prince_no_shortlist": lambda: with_verbalizer(model, threads, shortlist=False),
         "prince_float32": lambda: with_verbalizer(model, threads, precision="float32"),
         "ctranslate2": lambda: with_stock_ctranslate2(stock, model, form, intra_threads=threads),
         "ctranslate2_replicas": lambda: with_stock_ctranslate2(
@@ -154,6 +155,8 @@ def measure(model, entries, threads, wanted, scratch):
     ratios = {f"vs_{name}": speeds["prince"] / speed for name, speed in speeds.items() if "prince" not in name}
     if "prince_guard" in speeds:
         ratios["guard_time_ratio"] = speeds["prince"] / speeds["prince_guard"]
+        if "ctranslate2_replicas" in speeds:
+            ratios["guarded_vs_ctranslate2_replicas"] = speeds["prince_guard"] / speeds["ctranslate2_replicas"]
     ratios = {name: round(ratio, 2) for name, ratio in ratios.items()}
     return {**ratios, **figures, "inputs": len(graphs), "threads": threads, "guard_methods": methods, "systems": rows}
 
@@ -164,9 +167,11 @@ def main():
     data = Path(os.environ.get("PRINCE_TEST_DATA", "data")) / "webnlg_enriched"
     parser.add_argument("--model", type=Path, help="a folder made by `prince export`")
     parser.add_argument("--data", type=Path, default=data, help="a data set with a dev split (default: %(default)s)")
-    parser.add_argument("--inputs", type=int, default=96, help="how many dev inputs to draw (default: %(default)s)")
+    parser.add_argument("--inputs", type=int, default=400, help="how many dev inputs to draw (default: %(default)s)")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--systems", nargs="*", default=usual, choices=[*usual, "prince_shortlist"])
+    parser.add_argument(
+        "--systems", nargs="*", default=usual, choices=[*usual, "prince_shortlist", "prince_no_shortlist"]
+    )
     parser.add_argument("--base", default="facebook/bart-base", help="what to fine-tune, without --model")
     parser.add_argument("--updates", type=int, default=200, help="how long to fine-tune, without --model")
     parser.add_argument("--json", action="store_true")

@@ -1,7 +1,7 @@
 """Training and decoding speed on a Linux CPU, against stock fairseq and transformers in the same run.
 
 Every system trains bart-base on the same examples with the same threads, after one untimed update. The data is WebNLG
-2.0 and the Wikipedia dumps in PRINCE_TEST_DATA, or without them the built-in sample. docs/training.md has the method.
+2.0 and the Wikipedia dumps in PRINCE_TEST_DATA, or without them the built-in sample. docs/results.md has the figures.
 """
 
 import argparse

@@ -57,7 +57,9 @@ def test_nothing_under_verbalize_and_check_imports_more_even_late(hidden):
 
 def test_it_writes_and_checks_texts(light, tmp_path):
     (tmp_path / "towns.csv").write_text("name,river\nOrvale,Senn\n")
-    texts = light("verbalize", "towns.csv", "--subject", "name", "--model", RELEASED / "adapter").stdout
+    texts = light(
+        "verbalize", "towns.csv", "--subject", "name", "--model", RELEASED / "adapter", "--no-relations"
+    ).stdout
     assert "Senn" in texts
     (tmp_path / "texts.txt").write_text(texts.replace("Senn", "Loire"))
     assert "Senn" in light("check", "towns.csv", "texts.txt", "--subject", "name", status=1).stdout
@@ -122,7 +124,7 @@ def test_the_base_is_downloaded_once_and_then_no_request_is_made(light, tmp_path
 
         def verbalize(*flags):
             server.asked.clear()
-            return light("verbalize", "-", "--model", adapter, "--beam", 1, *flags, stdin=FACT, **hub)
+            return light("verbalize", "-", "--model", adapter, "--beam", 1, "--no-relations", *flags, stdin=FACT, **hub)
 
         try:
             first = verbalize()

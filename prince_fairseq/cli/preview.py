@@ -27,12 +27,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--epoch", type=_count, default=1, help="the epoch whose noise to show (default: 1)")
     parser.add_argument("--json", action="store_true", help="a JSON object a line")
     task = parser.add_argument_group("as for --task prince_denoising")
-    task.add_argument("--seed", type=int, default=1)
-    task.add_argument("--mask-ratio", type=float, default=NoiseSettings.mask_ratio)
-    task.add_argument("--fragments", choices=FRAGMENT_MODES, default=NoiseSettings.fragments)
-    task.add_argument("--decoder-noise", choices=DECODER_NOISE_MODES, default=NoiseSettings.decoder_noise)
-    task.add_argument("--decoder-start", choices=DECODER_STARTS, default=NoiseSettings.decoder_start)
-    task.add_argument("--target", choices=TARGETS, default=NoiseSettings.target)
+    task.add_argument("--seed", type=int, default=1, help="of the noise (default: 1)")
+    task.add_argument("--mask-ratio", type=float, default=NoiseSettings.mask_ratio, help="share of a sentence to mask")
+    task.add_argument(
+        "--fragments",
+        choices=FRAGMENT_MODES,
+        default=NoiseSettings.fragments,
+        help="one span, or spans around entities",
+    )
+    task.add_argument(
+        "--decoder-noise",
+        choices=DECODER_NOISE_MODES,
+        default=NoiseSettings.decoder_noise,
+        help="which earlier tokens the decoder cannot see",
+    )
+    task.add_argument(
+        "--decoder-start", choices=DECODER_STARTS, default=NoiseSettings.decoder_start, help="the decoder's first input"
+    )
+    task.add_argument("--target", choices=TARGETS, default=NoiseSettings.target, help="what the decoder writes")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,7 +1,6 @@
 """Beam search on CTranslate2, over a folder made by `prince export`."""
 
 import math
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,24 +8,19 @@ from typing import Any
 import ctranslate2
 
 from prince_fairseq.checkpoint.parts import engine_folder
-from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, check_vocabulary_map, respelled_tokens
+from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, Shortlist
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.prepare.plans import split_plan
+from prince_fairseq.store.cores import threads_to_use
 from prince_fairseq.store.manifest import Manifest, kind_of
 from prince_fairseq.store.vocabulary import BOS, EOS, UNK, load_vocabulary
+from prince_fairseq.verbalize.choosing import Candidate
 from prince_fairseq.verbalize.cuda import cuda_translator
 
 _BATCH_SIZE = {"cpu": 16, "cuda": 128}
 _MAX_CHARACTERS_A_TOKEN = 100  # Spares us encoding what cannot fit.
-
-
-def _available_cores() -> int:
-    setting = os.environ.get("OMP_NUM_THREADS", "")
-    if setting.isdecimal() and int(setting):
-        return int(setting)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Engine:
@@ -55,12 +49,11 @@ class Engine:
         self._vocabulary = load_vocabulary(folder)
         self._ids = {piece: token for token, piece in enumerate(self._vocabulary.pieces)}
         model = engine_folder(folder, precision)
-        self._shortlist = shortlist and (model / VOCABULARY_MAP).is_file()
-        if self._shortlist:
-            check_vocabulary_map(model / VOCABULARY_MAP, self._vocabulary)
+        has_shortlist = shortlist and (model / VOCABULARY_MAP).is_file()
+        self._shortlist = Shortlist(model / VOCABULARY_MAP, self._vocabulary) if has_shortlist else None
         self._batch_size = _BATCH_SIZE[device]
         # A replica on each core is faster than all cores on each batch. The replicas share their weights.
-        self.replicas = threads or (_available_cores() if device == "cpu" else 1)
+        self.replicas = threads_to_use(threads) if device == "cpu" else threads or 1
         if device == "cuda":
             self._translator = cuda_translator(model, precision, self.replicas)
             return
@@ -79,11 +72,11 @@ class Engine:
         limit = self._max_length - 2
         return len(source) <= _MAX_CHARACTERS_A_TOKEN * limit and len(self._vocabulary.encode(source)) <= limit
 
-    def candidates(self, graphs: Sequence[Sequence[Triple]]) -> list[list[str]]:
+    def candidates(self, graphs: Sequence[Sequence[Triple]]) -> list[list[Candidate]]:
         """For each graph that `fits`, the beam's texts, best first. A text that never ended is left out."""
         return self.decode([self.input_format.source(triples) for triples in graphs])
 
-    def decode(self, sources: Sequence[str]) -> list[list[str]]:
+    def decode(self, sources: Sequence[str]) -> list[list[Candidate]]:
         """As `candidates`, for inputs in the model's own format."""
         rows = self._vocabulary.encode_batch(sources)
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
@@ -93,17 +86,22 @@ class Engine:
             batch = order[start : start + size]
             results = self._submit([sources[index] for index in batch], [rows[index] for index in batch])
             pending.update(zip(batch, results, strict=True))
-        return [self._texts(pending[index].result().hypotheses) for index in range(len(rows))]
+        # A batch shares its shortlist. A text that took a neighbour's token is decoded again, alone.
+        for index in order:
+            written = {self._ids[piece] for hypothesis in pending[index].result().hypotheses for piece in hypothesis}
+            if self._shortlist and self._shortlist.borrows(sources[index], written):
+                [pending[index]] = self._submit([sources[index]], [rows[index]])
+        return [self._candidates(pending[index].result()) for index in range(len(rows))]
 
     def _submit(self, sources: list[str], rows: list[list[int]]) -> list[Any]:
         """Start decoding a batch whose first row is its longest."""
         pieces = self._vocabulary.pieces
         batch = [[pieces[token] for token in (BOS, *row, EOS)] for row in rows]
         longest = len(batch[0])
-        if self._shortlist and (respelled := respelled_tokens(sources, self._vocabulary)):
+        if self._shortlist and (additions := self._shortlist.additions(sources)):
             # CTranslate2 looks a source up in its vocabulary map before it cuts the source to `max_input_length`.
             # So these tokens join the batch's shortlist, and the encoder never sees them.
-            batch[0] += [pieces[token] for token in (*respelled, EOS)]
+            batch[0] += [pieces[token] for token in (*additions, EOS)]
         never_in_text = (BOS, UNK, *range(self._vocabulary.ordinary_ids.stop, len(pieces)))
         return self._translator.translate_batch(
             batch,
@@ -113,11 +111,16 @@ class Engine:
             num_hypotheses=self._beam,
             suppress_sequences=[[pieces[token]] for token in never_in_text],
             return_end_token=True,
+            return_scores=True,
             max_input_length=longest,
             max_decoding_length=self._max_length,
-            use_vmap=self._shortlist,
+            use_vmap=self._shortlist is not None,
         )
 
-    def _texts(self, hypotheses: list[list[str]]) -> list[str]:
-        rows = ([self._ids[piece] for piece in hypothesis] for hypothesis in hypotheses)
-        return [" ".join(split_plan(self._vocabulary.decode(row))[1].split()) for row in rows if row[-1:] == [EOS]]
+    def _candidates(self, result: Any) -> list[Candidate]:
+        found = []
+        for hypothesis, score in zip(result.hypotheses, result.scores, strict=True):
+            if (row := [self._ids[piece] for piece in hypothesis])[-1:] == [EOS]:
+                found.append(Candidate(" ".join(split_plan(self._vocabulary.decode(row))[1].split())))
+                found[-1].score = score
+        return found

@@ -1,28 +1,35 @@
 """Facts in, text out."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from prince_fairseq.check.checker import check_text, entities_of, is_checkable
+from prince_fairseq.check.checker import Judge, check_text, entities_of, is_checkable
+from prince_fairseq.check.verifier.bars import FOR_GENERAL, FOR_GUARD, Bars
+from prince_fairseq.check.verifier.relations import shipped_relations
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.given import as_graph, as_graphs
 from prince_fairseq.facts.readers.columns import ColumnChoice
-from prince_fairseq.facts.templates import read_templates, shipped_templates
-from prince_fairseq.store.manifest import model_of
-from prince_fairseq.verbalize.guard import METHODS, Passage, Writer, template_passages
+from prince_fairseq.facts.templates import Templates, read_templates, shipped_templates
+from prince_fairseq.store.cores import MAX_THREADS
+from prince_fairseq.store.manifest import SHIPPED_MODELS, model_of
+from prince_fairseq.store.windows import windows_of
+from prince_fairseq.verbalize.choosing import Passage
+from prince_fairseq.verbalize.guard import METHODS, Model, Writer, template_passages
+from prince_fairseq.verbalize.plain_headers import PlainHeaders
 from prince_fairseq.verbalize.readable import spelled_for_people
 from prince_fairseq.verbalize.splitting import Graph
 from prince_fairseq.verbalize.verbatim import with_names_as_typed
 
 CHOICES = {"verbatim": ("none", "figures", "all"), "precision": ("int8", "float32"), "device": ("cpu", "cuda")}
-_MAX_BEAM, _MAX_THREADS = 64, 1024
+_MAX_BEAM = 64
 _WINDOW_A_REPLICA = 128
-_WINDOW_GROWTH = 8
+
+_logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Verbalization:
     missing: tuple[str, ...]
     unsupported: tuple[str, ...]
     method: str  # "model", "beam", "split" or "template"; "skipped" for an input without facts.
+    relations_checked: bool | None = None  # None unless a model is guarded.
+    score: float | None = None  # The verifier's, for the text's least sure passage.
 
     def __str__(self) -> str:
         return self.text
@@ -44,8 +53,8 @@ class Verbalizer:
     >>> print(Verbalizer().verbalize([("Ada Lovelace", "birthPlace", "London")]))
     Ada Lovelace was born in London.
 
-    `model` is a folder made by `prince export`; without one, the texts are template sentences. The other arguments
-    are the options of `prince verbalize`.
+    `model` is "general", which ships, or a folder of your own; without one, the texts are template sentences. The
+    other arguments are the options of `prince verbalize`.
     """
 
     def __init__(
@@ -56,15 +65,16 @@ class Verbalizer:
         verbatim: str = "figures",
         beam: int | None = None,
         precision: str = "int8",
-        shortlist: bool = False,
+        shortlist: bool = True,
         threads: int | None = None,
         device: str = "cpu",
         templates: str | os.PathLike[str] | None = None,
         raw_names: bool = False,
         encoding: str | None = None,
         readable: bool = False,
+        relations: bool = True,
     ) -> None:
-        for name, number, limit in (("beam", beam, _MAX_BEAM), ("threads", threads, _MAX_THREADS)):
+        for name, number, limit in (("beam", beam, _MAX_BEAM), ("threads", threads, MAX_THREADS)):
             if number is not None and number not in range(1, limit + 1):
                 raise PrinceError(f"--{name} {number}: out of range. Give 1 to {limit}.")
         for name, choice in {"verbatim": verbatim, "precision": precision, "device": device}.items():
@@ -75,16 +85,22 @@ class Verbalizer:
         self._raw_names, self._readable = raw_names, readable
         self._wordings = Wordings()
         self._writer: Writer | None = None
+        self._relations_checked: bool | None = None
         self._first_window = self._full_window = 1
         if model is not None:
             from prince_fairseq.verbalize.engine import Engine
 
-            folder = model_of(Path(model))
+            folder = model_of(os.fspath(model))
             engine = Engine(folder, beam=beam, precision=precision, shortlist=shortlist, threads=threads, device=device)
             engine.input_format = engine.input_format.with_templates(own_templates)
             self._templates |= {**engine.input_format.templates, **own_templates}
             self._wordings = Wordings.read(folder)
-            self._writer = Writer(engine, self._templates, self._wordings, guard=guard, verbatim=verbatim)
+            is_general = folder.parent == SHIPPED_MODELS
+            bars = FOR_GENERAL if is_general else FOR_GUARD
+            reader: Model = PlainHeaders(engine, self._templates) if is_general else engine
+            judge = _verifier(self._templates, threads, bars) if guard and relations else None
+            self._relations_checked = judge is not None if guard else None
+            self._writer = Writer(reader, self._templates, self._wordings, guard=guard, verbatim=verbatim, judge=judge)
             self._first_window, self._full_window = engine.replicas, engine.replicas * _WINDOW_A_REPLICA
 
     def verbalize(
@@ -101,18 +117,8 @@ class Verbalizer:
         fails, the texts of all earlier inputs come before the error.
         """
         graphs = as_graphs(inputs, subject=subject, columns=columns)
-        size = self._first_window
-        while True:
-            window: list[Graph] = []
-            try:
-                window.extend(islice(graphs, size))
-            except PrinceError:
-                yield from self._verbalize(window)
-                raise
+        for window in windows_of(graphs, self._first_window, self._full_window):
             yield from self._verbalize(window)
-            if len(window) < size:
-                return
-            size = min(size * _WINDOW_GROWTH, self._full_window)
 
     def _verbalize(self, graphs: Sequence[Graph]) -> list[Verbalization]:
         filled = [graph for graph in graphs if graph]
@@ -120,7 +126,7 @@ class Verbalizer:
             written = iter(self._writer.write(filled))
         else:
             written = (template_passages(graph, self._templates) for graph in filled)
-        skipped = Verbalization("", (), (), "skipped")
+        skipped = Verbalization("", (), (), "skipped", self._relations_checked)
         return [self._joined(graph, next(written)) if graph else skipped for graph in graphs]
 
     def _joined(self, graph: Graph, passages: Sequence[Passage]) -> Verbalization:
@@ -143,4 +149,14 @@ class Verbalizer:
             tuple(dict.fromkeys(entity for found in findings for entity in found.missing)),
             tuple(dict.fromkeys(name for found in findings for name in found.unsupported)),
             max(methods, key=METHODS.index),
+            self._relations_checked,
+            min(passage.score for passage in passages) if self._relations_checked else None,
         )
+
+
+def _verifier(templates: Templates, threads: int | None, bars: Bars) -> Judge | None:
+    try:
+        return shipped_relations(templates, threads, bars)
+    except PrinceError as error:
+        _logger.warning("Relations are not checked, only names and figures: the verifier is unavailable. %s", error)
+        return None

@@ -9,7 +9,7 @@ import pytest
 
 from commands import prince, refusal, run
 from prince_fairseq import Verbalizer
-from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP
+from prince_fairseq.checkpoint.shortlist import VOCABULARY_MAP, Shortlist
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.prepare.input_format import InputFormat
@@ -56,7 +56,7 @@ def test_transformers_tokenizes_as_we_do_and_symbols_stay_text(kind, request, tm
         assert tokenizer.decode(vocabulary.encode(text)) == text
 
 
-def test_the_default_path_writes_the_same_texts_without_torch_or_fairseq(trained):
+def test_the_default_path_writes_the_same_texts_without_torch_or_fairseq(trained, checker):
     code = (
         "import sys; from prince_fairseq.cli.main import main; status = main(sys.argv[1:]);"
         "assert not {'torch', 'fairseq', 'transformers'} & sys.modules.keys(); sys.exit(status)"
@@ -65,11 +65,11 @@ def test_the_default_path_writes_the_same_texts_without_torch_or_fairseq(trained
     result = run(sys.executable, "-c", code, *arguments, stdin=trained.facts.read_text())
     lines = [json.loads(line) for line in result.stdout.splitlines()]
     assert [line["text"] for line in lines] == trained.references
-    assert list(lines[0]) == ["id", "text", "missing", "unsupported", "method"]
+    assert list(lines[0]) == ["id", "text", "missing", "unsupported", "method", "relations_checked", "score"]
     assert {line["method"] for line in lines} == {"model"}
 
 
-def test_respelled_tokens_reach_the_shortlist_but_not_the_encoder(trained, tmp_path):
+def test_respelled_tokens_reach_the_shortlist_but_no_neighbours_text(trained, tmp_path, monkeypatch):
     """This rests on the order of two steps inside CTranslate2."""
     model = shutil.copytree(trained.model, tmp_path / "model")
     path = model / "ctranslate2" / "int8" / VOCABULARY_MAP
@@ -78,18 +78,17 @@ def test_respelled_tokens_reach_the_shortlist_but_not_the_encoder(trained, tmp_p
     fixed = [piece for piece in vocabulary.pieces if piece != oslo]
     path.write_text(f"\t{' '.join(fixed)}\n<unk>\t{oslo}\n", encoding="utf-8")
     facts = [("Ada", "birthPlace", "Oslo")]
-    assert "Oslo" not in Verbalizer(model, guard=False, shortlist=True).verbalize(facts).text
-    assert Verbalizer(model, guard=False).verbalize(facts).text == "Ada was born in Oslo."
+    assert "Oslo" not in Verbalizer(model, guard=False).verbalize(facts).text
+    assert Verbalizer(model, guard=False, shortlist=False).verbalize(facts).text == "Ada was born in Oslo."
 
     [lower] = (vocabulary.pieces[token] for token in vocabulary.encode("medicine"))
     path.write_text(f"\t{' '.join(fixed)}\n{lower}\t{oslo}\n", encoding="utf-8")
     facts = [("Ada", "birthPlace", "Oslo"), ("Ada", "field", "law")]
-    results = Verbalizer(model, guard=False, shortlist=True, threads=1).stream(
-        [facts, facts, [("Ada", "field", "MEDICINE")]]
-    )
-    alone, beside_the_respelled_token, _ = (result.text for result in results)
-    assert "Oslo" not in alone
-    assert beside_the_respelled_token == "Ada, born in Oslo, works in law."
+    verbalizer, inputs = Verbalizer(model, guard=False, threads=1), [facts, facts, [("Ada", "field", "MEDICINE")]]
+    alone, beside_the_respelled_token, _ = (result.text for result in verbalizer.stream(inputs))
+    assert "Oslo" not in alone and beside_the_respelled_token == alone
+    monkeypatch.setattr(Shortlist, "borrows", lambda *_: False)
+    assert [*verbalizer.stream(inputs)][1].text == "Ada, born in Oslo, works in law."
 
 
 def test_the_guard_leaves_no_finding_on_facts_that_the_model_cannot_copy(trained):

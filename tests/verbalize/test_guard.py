@@ -1,13 +1,16 @@
 """The guard's steps, with a stand-in whose beams are given."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import shipped_templates
+from prince_fairseq.verbalize.choosing import Candidate
 from prince_fairseq.verbalize.guard import Writer
+from prince_fairseq.verbalize.pronouns import guessed_pronouns
 from prince_fairseq.verbalize.splitting import parts_that_fit
 
 BORN, PARTY = Triple("Ada", "birthPlace", "Oslo"), Triple("Ada", "party", "Labour")
@@ -22,12 +25,27 @@ class GivenBeams:
         return True
 
     def candidates(self, graphs):
-        return [self.beams.get(graph, []) for graph in graphs]
+        return [[*map(Candidate, self.beams.get(graph, []))] for graph in graphs]
 
 
-def written(beams, guard=True, verbatim="figures"):
+class GivenVerdicts:
+    """`wrong` has the facts that a text misstates, and `scores` the scores that are not 1."""
+
+    def __init__(self, wrong=(), scores=()):
+        self.wrong, self.scores, self.asked = dict(wrong), dict(scores), []
+
+    def __call__(self, checked):
+        self.asked += [found.text for _, found in checked]
+        return [
+            replace(found, misstated=self.wrong.get(found.text, ()), score=self.scores.get(found.text, 1.0))
+            for _, found in checked
+        ]
+
+
+def written(beams, guard=True, verbatim="figures", judge=None, free_words=()):
     """What is written for the first graph in `beams`."""
-    writer = Writer(GivenBeams(beams), shipped_templates(), Wordings(), guard=guard, verbatim=verbatim)
+    wordings = Wordings(free_words=tuple(free_words))
+    writer = Writer(GivenBeams(beams), shipped_templates(), wordings, guard=guard, verbatim=verbatim, judge=judge)
     [passages] = writer.write([next(iter(beams))])
     return [(passage.text, passage.method) for passage in passages]
 
@@ -106,3 +124,55 @@ def test_a_time_is_respelled_with_its_half_of_the_day():
     graph = (Triple("Ada", "arrival", "19:05"), Triple("Ada", "departure", "21:00"))
     beams = {graph: ["Ada comes at 7:05 p.m. and leaves at 9 p.m."]}
     assert written(beams) == [("Ada comes at 19:05 and leaves at 21:00.", "model")]
+
+
+def test_the_judge_reads_on_only_if_the_first_sound_candidate_leaves_doubt():
+    beam = ["Ada of Oslo.", "Ada died in Oslo, for Labour.", "Ada of Oslo is near Labour.", "Ada of Oslo is in Labour."]
+    judge = GivenVerdicts({beam[1]: (BORN,)}, {beam[2]: 0.6})
+    assert written({BOTH: beam}, judge=judge) == [(beam[3], "beam")]
+    assert judge.asked == beam[1:]
+    judge = GivenVerdicts()
+    assert written({BOTH: beam[::-1]}, judge=judge) == [(beam[3], "model")]
+    assert judge.asked == [beam[3]]
+
+
+def test_only_the_misstated_fact_is_retried_alone():
+    spouse = Triple("Ada", "spouse", "Bo")
+    beams = {
+        (*BOTH, spouse): ["Ada of Oslo, in Labour, is Bo's boss."],
+        BOTH: ["Ada of Oslo is in Labour."],
+        (spouse,): ["Ada is Bo's boss."],
+    }
+    judge = GivenVerdicts({beams[graph][0]: (spouse,) for graph in beams if spouse in graph})
+    assert written(beams, judge=judge) == [(beams[BOTH][0], "model"), ("Ada is married to Bo.", "template")]
+
+
+def test_a_model_that_never_learned_he_or_she_may_not_guess():
+    beam = ["Ada is from Oslo. She is in Labour.", "Ada of Oslo is in Labour."]
+    assert written({BOTH: beam}, free_words=["is"]) == [(beam[1], "beam")]
+    assert written({BOTH: beam}, free_words=["is", "she"]) == [(beam[0], "model")]
+    told = (*BOTH, Triple("Ada", "gender", "female"))
+    assert "She" in written({told: [f"{beam[0]} Ada is female."]}, free_words=["is"])[0][0]
+
+
+@pytest.mark.parametrize(
+    ("fact", "allowed"),
+    [
+        (("Kim Lee", "city", "Jackson, MS"), ""),
+        (("Kim Lee", "club", "Man United"), ""),
+        (("Kim Lee", "shirt size", "M"), ""),
+        (("Kim Lee", "Sex", "M"), "He"),
+        (("Kim Lee", "gender", "female"), "She"),
+        (("Kim Lee", "pronouns", "she/her"), "She"),
+        (("Mr. Lee", "city", "Oslo"), "He"),
+    ],
+)
+def test_a_pronoun_needs_a_fact_that_gives_it(fact, allowed):
+    assert [
+        word for word in ("He", "She") if not guessed_pronouns([Triple(*fact)], f"{word} is here.")
+    ] == allowed.split()
+
+
+def test_a_word_said_twice_is_not_chosen():
+    beam = ["Ada is from Oslo, in the party party Labour.", "Ada of Oslo is in Labour."]
+    assert written({BOTH: beam}) == [(beam[1], "beam")]
