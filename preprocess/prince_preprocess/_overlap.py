@@ -2,6 +2,8 @@
 
 Two texts match exactly if their letters and digits do. They match nearly if they share a run of four words, and 70% of
 the shorter one's word pairs are in the longer. The runs only propose candidates; each is then compared as a whole.
+
+Only eight candidates are compared, so a near match whose every run is common to many references can be missed.
 """
 
 import hashlib

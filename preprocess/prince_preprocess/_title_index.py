@@ -1,4 +1,8 @@
-"""Tables on disk from a title to its QID or to its redirect's target, and following links through both."""
+"""Tables on disk from a title to its QID or to its redirect's target, and following links through both.
+
+A link is followed to the first title that has a QID, or to the end of the chain. A loop, or a chain of more than 100,
+leaves the title as it was written.
+"""
 
 import sqlite3
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,9 @@
-"""Wikitext to paragraphs of plain text with the character offsets of their links."""
+"""Wikitext to paragraphs of plain text with the character offsets of their links.
+
+Links to other sites or namespaces leave their label. Footnotes, editors' tags, pronunciations and any template right
+behind a full stop are removed. `convert` keeps the given quantity and leaves out the converted one. Any unknown
+template, formula or picture within a sentence costs that sentence.
+"""
 
 import re
 from collections.abc import Sequence
