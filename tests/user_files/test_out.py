@@ -17,7 +17,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.results import workbook
 from prince_fairseq.facts.results.rows_file import new_rows_file
 
-ADDED = list(vars(Verbalizer().verbalize([])))
+ADDED = ["text", "missing", "unsupported", "method"]
 NAMED = ["--subject", "name"]
 
 
