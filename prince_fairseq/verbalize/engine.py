@@ -109,6 +109,8 @@ class Engine:
             asynchronous=True,
             beam_size=self._beam,
             num_hypotheses=self._beam,
+            # With a penalty, the search ends once enough texts have, though its best is still being written.
+            length_penalty=0,
             suppress_sequences=[[pieces[token]] for token in never_in_text],
             return_end_token=True,
             return_scores=True,
@@ -122,5 +124,5 @@ class Engine:
         for hypothesis, score in zip(result.hypotheses, result.scores, strict=True):
             if (row := [self._ids[piece] for piece in hypothesis])[-1:] == [EOS]:
                 found.append(Candidate(" ".join(split_plan(self._vocabulary.decode(row))[1].split())))
-                found[-1].score = score
-        return found
+                found[-1].score = score / len(row)
+        return sorted(found, key=lambda candidate: -candidate.score)

@@ -81,12 +81,13 @@ def test_respelled_tokens_reach_the_shortlist_but_no_neighbours_text(trained, tm
     assert "Oslo" not in Verbalizer(model, guard=False).verbalize(facts).text
     assert Verbalizer(model, guard=False, shortlist=False).verbalize(facts).text == "Ada was born in Oslo."
 
-    [lower] = (vocabulary.pieces[token] for token in vocabulary.encode("medicine"))
-    path.write_text(f"\t{' '.join(fixed)}\n{lower}\t{oslo}\n", encoding="utf-8")
+    [works] = (vocabulary.pieces[token] for token in vocabulary.encode("works"))
+    fixed = [piece for piece in vocabulary.pieces if piece != works]
+    path.write_text(f"\t{' '.join(fixed)}\n{works}\t{works}\n", encoding="utf-8")
     facts = [("Ada", "birthPlace", "Oslo"), ("Ada", "field", "law")]
-    verbalizer, inputs = Verbalizer(model, guard=False, threads=1), [facts, facts, [("Ada", "field", "MEDICINE")]]
+    verbalizer, inputs = Verbalizer(model, guard=False, threads=1), [facts, facts, [("Ada", "field", "WORKS")]]
     alone, beside_the_respelled_token, _ = (result.text for result in verbalizer.stream(inputs))
-    assert "Oslo" not in alone and beside_the_respelled_token == alone
+    assert "works" not in alone and beside_the_respelled_token == alone
     monkeypatch.setattr(Shortlist, "borrows", lambda *_: False)
     assert [*verbalizer.stream(inputs)][1].text == "Ada, born in Oslo, works in law."
 
@@ -100,7 +101,7 @@ def test_the_guard_leaves_no_finding_on_facts_that_the_model_cannot_copy(trained
     assert all(result.missing for result in Verbalizer(trained.model, guard=False).stream(graphs))
     results = list(Verbalizer(trained.model).stream(graphs))
     assert [(result.missing, result.unsupported, result.method) for result in results] == [((), (), "template")] * 3
-    assert results[0].text == "Ada was born in Oslo and is married to William King."
+    assert results[0].text == "Ada was born in Oslo. Ada is married to William King."
     assert "<mask> </s> | :: <b>bold</b>" in results[2].text
 
 
