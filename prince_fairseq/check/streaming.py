@@ -1,7 +1,7 @@
 """Checking texts from any source against their facts, one at a time or as a stream."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,8 @@ class Checker:
         """The findings for each input and its text, in order, and faster than one at a time."""
         if isinstance(texts, str):
             raise PrinceError("A stream takes a text for each input. Put the texts in a list, or call check.")
+        if not isinstance(texts, Iterable) or isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise PrinceError(f"the texts are a {type(texts).__name__}. Give a list of texts, or one column.")
         return self._findings(as_graphs(inputs, subject=subject, columns=columns), texts)
 
     def _findings(self, graphs: Iterable[Sequence[Triple]], texts: Iterable[str]) -> Iterator[Findings]:

@@ -1,5 +1,6 @@
 """Pairing a file of texts with the entries that they were written for."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 
@@ -10,6 +11,8 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.records import Entry
 from prince_fairseq.facts.templates import Templates
 from prince_fairseq.store.outputs import Written, in_order_of
+
+_logger = logging.getLogger(__name__)
 
 
 def check_texts(
@@ -30,13 +33,17 @@ def check_texts(
 
 
 def _within_limits(pairs: Iterator[tuple[Entry, str]], name: str) -> Iterator[tuple[Entry, str]]:
+    unchecked = 0
     for count, (entry, text) in enumerate(pairs, 1):
+        unchecked += bool(text.strip() and not entry.triples)
         if not is_checkable(entry.triples, text):
             raise PrinceError(
                 f"{name}, text {count:,}: input {entry.id} is over the limit of {MAX_TRIPLES} facts, or of "
                 f"{MAX_CHARACTERS:,} characters in its facts or its text. Check it in parts."
             )
         yield entry, text
+    if unchecked:
+        _logger.warning("texts not checked, as their inputs have no facts: %s", f"{unchecked:,}")
 
 
 def _paired(entries: Iterator[Entry], texts: Iterator[Written], name: str) -> Iterator[tuple[Entry, str]]:

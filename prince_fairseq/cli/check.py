@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exits 1 if any text has a finding. Only --relations sees a wrong relation between the right names."
     add_facts_arguments(parser)
     parser.add_argument(
-        "texts", metavar="TEXTS", help="a text a line, or the output of verbalize or fairseq-generate; - is stdin"
+        "texts", metavar="TEXTS", help="a text a line, or the output of verbalize --json or fairseq-generate"
     )
     parser.add_argument(
         "--relations", action="store_true", help="also ask the verifier, which downloads a model of 330 MB once"

@@ -71,7 +71,8 @@ def _in_a_sentence(word: str, *, is_heading: bool, is_shouted: bool) -> str:
 def label_of(property_: str) -> list[str]:
     """The property's words, without the capitals of a heading."""
     words = re.sub(r"(?i)(?<=\S)(?:\s*\?| flag| \((?:y/n|yes/no)\))$", "", clean_property(property_)).split()
-    is_heading = not any(word.islower() and word not in PREPOSITIONS | {"per", "and", "the"} for word in words)
+    lower = {word for word in words if word.islower() and not word.startswith("(")}
+    is_heading = lower <= PREPOSITIONS | {"per", "and", "the"}
     is_shouted = "".join(words).isupper()
     return [
         _in_a_sentence(word, is_heading=is_heading or not place, is_shouted=is_shouted)

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from prince_fairseq.facts.flags import AUXILIARIES, PREPOSITIONS, words_of
 from prince_fairseq.facts.names import clean_entity, clean_property, property_key
 from prince_fairseq.facts.records import Triple
-from prince_fairseq.facts.units import CURRENCY_SIGN, Spelling, spelled_like
+from prince_fairseq.facts.units import CURRENCY_SIGN, Spelling, spelled_like, unit_at
 
 _LONGEST_HEADER = 100
-_FIGURE = r"[-−+]?(?:[0-9]+(?:[,.\u202f][0-9]+)*|\.[0-9]+)"
-_AMOUNT = re.compile(rf"(?P<sign>[<>≤≥~]?[-−+]?)(?P<figures>(?![-−+]){_FIGURE}(?:(?: ?[-–x×] ?| to |, ){_FIGURE})*)")
+_FIGURE = r"[-−+]?(?:(?:[0-9]+ )?[0-9]{1,2}/[0-9]{1,2}|[0-9]+(?:[,.\u202f][0-9]+)*(?:[eE][-+]?[0-9]+)?|\.[0-9]+)"
+_SIGN = r"(?:about|around|approx\.?|up to|over|under) |[<>≤≥~±]?[-−+]?"
+_AMOUNT = re.compile(rf"(?P<sign>{_SIGN})(?P<figures>(?![-−+]){_FIGURE}(?:(?: ?[-–x×] ?| to |[,;] ){_FIGURE})*)")
 _YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}\b")
 _BRACKETED = re.compile(r"(.*\S) ?[(\[] ?(?:in )?([^()\[\]]+?) ?[)\]]")
 _POWER = re.compile(r"(?i)(?:(?P<square>square |sq\.? ?)|(?P<cubic>cubic |cu\.? ))?(?P<base>.+?)\^?(?P<power>[23²³])?")
@@ -57,6 +58,9 @@ _MEASURED_BY = {
     "money": "price cost fee rent salary wage pay revenue sales income profit budget amount total value balance fare",
 }
 _MEASURED = {measure: words_of(words) for measure, words in _MEASURED_BY.items()}
+_IN_MINUTES = words_of(
+    "time duration runtime length delay latency interval timeout wait prep uptime downtime commute playtime sleep"
+)
 
 
 class HeaderUnit(NamedTuple):
@@ -90,6 +94,8 @@ def _meant(typed: str, label: str, *, is_set_off: bool) -> Spelling | None:
     best = (exact or sorted(found, key=lambda one: one.text == "mW"))[0]
     is_time = best.measure == "time"
     if is_time and typed.lower() == best.name:  # "Model year", "Salary (month)".
+        return None
+    if is_time and typed.lower() == "min" and not is_set_off and words.isdisjoint(_IN_MINUTES):  # "age_min"
         return None
     is_doubtful = typed.lower() in _DOUBTFUL or (typed.isalpha() and len(typed) == 1)
     if is_set_off:
@@ -179,6 +185,17 @@ def _is_whole(label: str, found: HeaderUnit) -> bool:
     return not (is_open or is_unit or (last.isdigit() and not _YEAR.fullmatch(last)))
 
 
+def relabelled(header: str, label: str) -> str:
+    """`label` in place of `header`, whose unit it keeps: "mass (kg)" for `weight_kg`."""
+    found = header_unit(header)
+    if not found or header_unit(label):
+        return label
+    typed = clean_property(header).removeprefix(found.label).strip(" ,-:()[]").removeprefix("in ")
+    kept = header_unit(f"{label} ({typed})")
+    is_spelled_out = any(word.startswith(typed.lower()) for word in label.lower().split()) and len(typed) > 2
+    return f"{label} ({typed})" if kept and kept[1:] == found[1:] and not is_spelled_out else label
+
+
 def with_unit(triple: Triple, templates: Container[str] = ()) -> Triple:
     """`triple` with its header's unit moved to its number, unless the header is among `templates`.
 
@@ -188,7 +205,10 @@ def with_unit(triple: Triple, templates: Container[str] = ()) -> Triple:
     found = header_unit(triple.property)
     if not found or property_key(triple.property) in templates:
         return triple
-    amount = _AMOUNT.fullmatch(clean_entity(triple.object))
+    value = clean_entity(triple.object)
+    if (figure := _AMOUNT.match(value)) and (own := unit_at(value, figure.end())) and own[1] == len(value):
+        return triple if found.scale or found.rate else triple._replace(property=found.label)  # "500 g", "15%"
+    amount = _AMOUNT.fullmatch(value)
     if not amount or (found.unit == "years" and _YEAR.match(amount["figures"])):
         return triple
     return Triple(triple.subject, found.label, found.worded(amount["sign"], amount["figures"]))

@@ -35,6 +35,8 @@ _ROLES = words_of(
     partner professor researcher resident student subsidiary supplier teacher type variant version"""
 )
 _ARTICLES = words_of("a an the")
+_AFTER_LINK = {"by": ("name",), "to": ("name",), "on": ("day",), "until": ("day", "month", "year")}
+_NO_NOUNS = words_of("best better well most least not never no also often be being been to date year time day")
 _ONLY_LOOK_LIKE_ADJECTIVES = words_of(
     "alternative archive assembly chemical deductible executive family incentive objective premium representative "
     "supply timetable variable vegetable"
@@ -189,6 +191,21 @@ def _is_noun(words: list[str]) -> bool:
     )
 
 
+def _about_a_part(words: list[str], kind: Kind) -> str | None:
+    """For a header that is a sentence without its "is": `bins_collected_by`, `permit_valid_until`."""
+    if len(words) < 3 or kind not in _AFTER_LINK.get(words[-1], ()):
+        return None
+    *noun, verb, link = words
+    is_state = verb == "valid" or verb in known.ADJECTIVES_BEFORE_LINK | known.STATES
+    if not (is_state or (is_participle(verb) and verb not in known.ACTIVE)):
+        return None
+    is_modifier = any(word in known.ADVERBS | _NO_NOUNS or word.endswith("ly") or word in LINKS for word in noun)
+    if is_modifier or noun[0] in AUXILIARIES | known.PRESENT or not _IN_A_SENTENCE.isdisjoint(noun):
+        return None
+    be = ("is", "are") if is_state else ("was", "were")
+    return f"{SUBJECT}'s {' '.join(noun)} {be[is_plural(noun[-1])]} {verb} {link} {OBJECT}"
+
+
 def _spelled_out(label: str) -> list[str]:
     label = re.sub(r"^(price|temp|temperature|age|salary) (max|min|avg)$", r"\2 \1", label.rstrip(":"))
     label = re.sub(r"(?<= )(?:no\.?|num|#)$", "number", re.sub(r"\btemp$", "temperature", label))
@@ -206,7 +223,7 @@ def template_for_readers(property_: str, kind: Kind) -> str:
     if words[0] == "has" and words[1:] and kind in ("name", "other"):
         words = words[1:]
     if not _is_noun(words):
-        return f'the "{label}" value of {SUBJECT} is {OBJECT}'
+        return _about_a_part(words, kind) or f'the "{label}" value of {SUBJECT} is {OBJECT}'
     words = words[1:] if words[1:] and words[0] in _ARTICLES else words
     noun, head = " ".join(words), head_of(words)
     if words[head] in known.MEASURES and kind in ("amount", "count") and head == len(words) - 1:

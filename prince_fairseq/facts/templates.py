@@ -23,6 +23,7 @@ Templates = Mapping[str, Sequence[str]]  # By `property_key`; the preferred word
 _SLOT = re.compile(f"({SUBJECT}|{OBJECT})")
 # The graph-to-text paper's own wordings serve a model well, but not a reader, nor facts that are not about food.
 _NOT_FOR_READERS = (f"{OBJECT} is ingredient in the dish {SUBJECT}", f"{SUBJECT} is from {OBJECT}")
+_FREE_TEXT = re.compile(r"(?:\w+ )?(?:note|comment|remark|description|instruction)s?")
 _PREPOSITIONS = frozenset(
     ["about", "after", "against", "as", "at", "by", "for", "from", "in", "into", "of", "on", "to", "under", "with"]
 )
@@ -106,7 +107,7 @@ def as_sentence(template: str) -> str:
 
 def ended(text: str) -> str:
     """With a full stop, which a last "Inc." already has."""
-    return text if text.endswith(".") else f"{text}."
+    return text if text.endswith((".", '."')) else f"{text}."
 
 
 class Wording(NamedTuple):
@@ -115,7 +116,7 @@ class Wording(NamedTuple):
 
     def sentence(self, subject: str) -> str:
         sentence = fill(as_sentence(self.template), subject, listed(self.objects))
-        return sentence[:-1] if sentence.endswith("..") and not sentence.endswith("...") else sentence
+        return sentence[:-1] if sentence.endswith(("..", '.".')) and not sentence.endswith("...") else sentence
 
 
 def _fitted(template: str, kind: Kind) -> str:
@@ -127,6 +128,12 @@ def _fitted(template: str, kind: Kind) -> str:
     )
 
 
+def is_free_text(triple: Triple, table: Templates) -> bool:
+    """A note, whose words would change their meaning inside a sentence: "its notes do not stack"."""
+    key = property_key(triple.property)
+    return key not in table and bool(_FREE_TEXT.fullmatch(key)) and triple.object.strip().count(" ") > 1
+
+
 def wording_of(triple: Triple, table: Templates) -> Wording:
     """How a reader is told `triple`. A yes/no fact is told in words, unless it has a template of the user's own."""
     triple = with_unit(triple, table)
@@ -135,6 +142,8 @@ def wording_of(triple: Triple, table: Templates) -> Wording:
     is_own = bool(found) and found != shipped_templates().get(key)
     if (answer := answer_of(triple)) is not None and not is_own:
         return Wording(f"{SUBJECT} {OBJECT}", (flag_clause(triple.property, answer),))
+    if is_free_text(triple, table):
+        return Wording(f'the {key} for {SUBJECT} {"read" if key.endswith("s") else "reads"} "{OBJECT}"', (value,))
     items = [value] if "_" in triple.object else items_of(value, key)
     if found:
         template = found[1] if found[0] in _NOT_FOR_READERS and len(found) > 1 else found[0]

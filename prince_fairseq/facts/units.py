@@ -14,8 +14,8 @@ _POWER_AFTER = re.compile(r"(?P<square>\^?2(?!\d)|²| squared)|\^?3(?!\d)|³| cu
 _PER = re.compile(r" ?/ ?|[ -](?:per|an?|each|every)[ -]", re.IGNORECASE)
 _WORD = re.compile(rf"[ -]?((?:° ?)?[^\W\d²³]+(?:\.S\.)?\$?|{CURRENCY_SIGN}|[%‰°℃℉′″])")
 _LONGEST_SPELLING = 3  # In words.
-# "5 in stock" has no inches, and the 1990s have no seconds.
-_LOOKALIKE = re.compile(r"[ -]in(?! ?(?:[.,;)x×]|$|(?:long|wide|tall|high|deep|thick|and|by)\b))|s\b")
+# "5 in stock" has no inches, the 1990s have no seconds, and "Lot 5 has" no hectares.
+_LOOKALIKE = re.compile(r"[ -]in(?! ?(?:[.,;)x×]|$|(?:long|wide|tall|high|deep|thick|and|by)\b))|s\b| has\b")
 _RATES = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kbps": "kbit/s", "mbps": "Mbit/s", "gbps": "Gbit/s"}
 
 Readings = frozenset[tuple[str, str]]  # (what is measured, the unit). "Pounds" has two.

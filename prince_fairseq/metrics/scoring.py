@@ -166,7 +166,7 @@ def _scorable(gold: Gold, metrics: Sequence[str]) -> list[int]:
         n for n, entry in enumerate(gold.entries) if entry.triples and (entry.references or not needs_references)
     ]
     if not numbers:
-        raise PrinceError(f"{gold.name} has no references. Give one that has, or ask for `--metrics ser` alone.")
+        raise PrinceError(f"{gold.name} has no references. Give one that has, or ask only for ser or faithfulness.")
     if left_out := len(gold.entries) - len(numbers):
         _logger.warning("entries left out of the scores, with no reference or no facts: %s", f"{left_out:,}")
     return numbers

@@ -39,9 +39,13 @@ def local_folder(name: str, patterns: Sequence[str]) -> Path:
         (enable_progress_bars if is_large and sys.stderr.isatty() else disable_progress_bars)()
         return Path(snapshot_download(name, allow_patterns=list(patterns)))
     except Exception as error:  # The hub's errors share no base class across its releases.
+        cause = f"the Hugging Face hub did not supply it ({type(error).__name__})"
+        if name in _SHIPPED_BASES:
+            raise PrinceError(
+                f"{name}: is not in the cache, and {cause}. Check the network, or point HF_HOME at a cache that has it."
+            ) from error
         raise PrinceError(
-            f"{name}: no such folder, and the Hugging Face hub did not supply it ({type(error).__name__}). "
-            "Check the name and the network, or give a local folder."
+            f"{name}: no such folder, and {cause}. Check the name and the network, or give a local folder."
         ) from error
 
 

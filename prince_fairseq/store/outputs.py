@@ -56,9 +56,10 @@ def text_of(line: str, place: str) -> Written:
         record = json.loads(line) if line.startswith("{") else {"text": line}
     except (ValueError, RecursionError):
         return Written(line)
-    if not isinstance(record.get("text"), str):  # Checked as it stands, a record that repeats its facts would pass.
+    text = record.get("prince_text", record.get("text"))  # `--out` leaves the rows' own `text` as it is.
+    if not isinstance(text, str):  # Checked as it stands, a record that repeats its facts would pass.
         raise PrinceError(f'{place}: a JSON object with no "text". Write {{"text": "A text."}}, or the text alone.')
-    return Written(record["text"], None if record.get("id") is None else str(record["id"]))
+    return Written(text, None if record.get("id") is None else str(record["id"]))
 
 
 def in_order_of(ids: Sequence[str], written: Sequence[Written], name: str) -> Sequence[Written]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from prince_fairseq.verbalize.verbatim import reworded, with_figures_as_given
 
 _SURE = 0.85  # A first candidate with this score spares the others the judge.
 _WORD_TWICE = re.compile(r"\b(?!had |that )([a-z]{3,}) \1\b")
+
+MoreRules = Callable[[Graph, Findings], Findings]
 
 
 class Candidate(str):
@@ -41,9 +43,11 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, templates: Templates, wordings: Wordings, verbatim: str, judge: Judge | None) -> None:
+    def __init__(
+        self, templates: Templates, wordings: Wordings, verbatim: str, judge: Judge | None, slips: MoreRules | None
+    ) -> None:
         self._rules = partial(check_text, wordings=wordings, strict=True, templates=templates)
-        self._verbatim, self._judge = verbatim, judge
+        self._verbatim, self._judge, self._slips = verbatim, judge, slips
         # A model that has not learned he and she from its own texts can only be guessing.
         self._guesses_gender = bool(wordings.free_words) and not any(map(PRONOUN.fullmatch, wordings.free_words))
 
@@ -81,7 +85,7 @@ class Chooser:
             findings = replace(findings, unsupported_spans=(*findings.unsupported_spans, *guesses))
         if stutters := _stutters(triples, findings.text):
             findings = replace(findings, unsupported_spans=(*findings.unsupported_spans, *stutters))
-        return findings
+        return self._slips(triples, findings) if self._slips else findings
 
     def _judge_ranks(self, checked: dict[Graph, list[Findings]], ranks: Mapping[Graph, Sequence[int]]) -> None:
         if self._judge:

@@ -1,6 +1,6 @@
 """The guard: from a model's candidates to a text that passes the check. It sees facts, never references."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.facts.prose import paragraphs
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import Templates
-from prince_fairseq.verbalize.choosing import Candidate, Choice, Chooser, Passage
+from prince_fairseq.verbalize.choosing import Candidate, Choice, Chooser, MoreRules, Passage
 from prince_fairseq.verbalize.splitting import Graph, by_subject, halves, parts_that_fit
 
 METHODS = ("model", "beam", "split", "template")  # From the least to the most interference.
@@ -38,13 +38,22 @@ class Writer:
         guard: bool,
         verbatim: str,
         judge: Judge | None = None,
+        slips: MoreRules | None = None,
+        is_quoted: Callable[[Triple], bool] = lambda _: False,
     ) -> None:
+        """A fact that `is_quoted` goes to its template, and the model never sees it."""
         self._model, self._templates, self._guard = model, templates, guard
-        self._chooser = Chooser(templates, wordings, verbatim, judge)
+        self._chooser = Chooser(templates, wordings, verbatim, judge, slips)
+        self._is_quoted = is_quoted
 
     def write(self, graphs: Sequence[Graph]) -> list[list[Passage]]:
-        written = self._write_parts([parts_that_fit(graph, self._model.fits) for graph in graphs], _RETRIES)
-        return [self._with_templates_joined(passages) for passages in written]
+        quoted = [tuple(filter(self._is_quoted, graph)) for graph in graphs]
+        told = map(_without, graphs, quoted)
+        written = self._write_parts([parts_that_fit(one, self._model.fits) if one else [] for one in told], _RETRIES)
+        return [
+            self._with_templates_joined([*passages, *template_passages(rest, self._templates)])
+            for passages, rest in zip(written, quoted, strict=True)
+        ]
 
     def _with_templates_joined(self, passages: Sequence[Passage]) -> list[Passage]:
         """Retries leave facts to the templates one by one."""

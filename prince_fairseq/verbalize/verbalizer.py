@@ -14,7 +14,7 @@ from prince_fairseq.check.wordings import Wordings
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.given import as_graph, as_graphs
 from prince_fairseq.facts.readers.columns import ColumnChoice
-from prince_fairseq.facts.templates import Templates, read_templates, shipped_templates
+from prince_fairseq.facts.templates import Templates, is_free_text, read_templates, shipped_templates
 from prince_fairseq.store.cores import MAX_THREADS
 from prince_fairseq.store.manifest import SHIPPED_MODELS, model_of
 from prince_fairseq.store.windows import windows_of
@@ -22,8 +22,9 @@ from prince_fairseq.verbalize.choosing import Passage
 from prince_fairseq.verbalize.guard import METHODS, Model, Writer, template_passages
 from prince_fairseq.verbalize.plain_headers import PlainHeaders
 from prince_fairseq.verbalize.readable import spelled_for_people
+from prince_fairseq.verbalize.slips import Slips
 from prince_fairseq.verbalize.splitting import Graph
-from prince_fairseq.verbalize.verbatim import with_names_as_typed
+from prince_fairseq.verbalize.verbatim import codes_of, with_names_as_typed, with_shared_surnames_in_full
 
 CHOICES = {"verbatim": ("none", "figures", "all"), "precision": ("int8", "float32"), "device": ("cpu", "cuda")}
 _MAX_BEAM = 64
@@ -100,7 +101,16 @@ class Verbalizer:
             reader: Model = PlainHeaders(engine, self._templates) if is_general else engine
             judge = _verifier(self._templates, threads, bars) if guard and relations else None
             self._relations_checked = judge is not None if guard else None
-            self._writer = Writer(reader, self._templates, self._wordings, guard=guard, verbatim=verbatim, judge=judge)
+            self._writer = Writer(
+                reader,
+                self._templates,
+                self._wordings,
+                guard=guard,
+                verbatim=verbatim,
+                judge=judge,
+                slips=Slips(self._wordings, self._templates) if is_general else None,
+                is_quoted=lambda triple: is_general and is_free_text(triple, self._templates),
+            )
             self._first_window, self._full_window = engine.replicas, engine.replicas * _WINDOW_A_REPLICA
 
     def verbalize(
@@ -130,6 +140,8 @@ class Verbalizer:
         return [self._joined(graph, next(written)) if graph else skipped for graph in graphs]
 
     def _joined(self, graph: Graph, passages: Sequence[Passage]) -> Verbalization:
+        if self._relations_checked is not None:  # Guarded.
+            passages = [one._replace(text=with_shared_surnames_in_full(graph, *one[:2])) for one in passages]
         if self._readable:
             passages = [
                 one._replace(text=spelled_for_people(one.triples, one.text, self._templates)) for one in passages
@@ -137,8 +149,8 @@ class Verbalizer:
         *others, last = (passage.text for passage in passages)
         ended = [text if text.rstrip("\"'”)").endswith((".", "!", "?")) else f"{text}." for text in others]
         text = " ".join([*ended, last])
-        if self._raw_names:
-            text = with_names_as_typed(entities_of(graph), text)
+        if as_typed := entities_of(graph) if self._raw_names else codes_of(graph):
+            text = with_names_as_typed(as_typed, text, entities_of(graph))
         checked = [(graph, text)] if is_checkable(graph, text) else [(one.triples, one.text) for one in passages]
         findings = [
             check_text(*pair, self._wordings, templates=self._templates) for pair in checked if is_checkable(*pair)

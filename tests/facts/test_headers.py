@@ -70,9 +70,14 @@ def test_a_unit_moves_to_its_number_and_passes_the_check(header, value, label, w
 
 def test_what_is_not_surely_a_unit_stays():
     facts = [Triple("Aster", header, "12") for header in NO_UNIT]
-    facts += [Triple("Aster", "weight_kg", value) for value in ("14 kg", "heavy", "n/a", "14 lb", "-")]
+    facts += [Triple("Aster", "weight_kg", value) for value in ("heavy", "n/a", "-")]
     facts += [Triple("Aster", "Active (years)", "1990-1995")]
     assert [with_unit(fact) for fact in facts if with_unit(fact) != fact] == []
+
+
+@pytest.mark.parametrize("value", ["14 kg", "14 lb"])
+def test_a_value_keeps_a_unit_of_its_own(value):
+    assert with_unit(Triple("Aster", "weight_kg", value)) == ("Aster", "weight", value)
 
 
 def test_a_header_with_a_template_stays():

@@ -55,6 +55,16 @@ tags | new, sale | The tags of X are new and sale.
 city | Paris, Texas | X is in the city of Paris, Texas.
 award | Oscar;Emmy | X won the awards Oscar and Emmy.
 goals_against | 3 | The "goals against" value of X is 3.
+linen_washed_by | Bo Li | X's linen was washed by Bo Li.
+permitValidUntil | 2031-05-02 | X's permit is valid until 2031-05-02.
+goals_scored_against | 3 | The "goals scored against" value of X is 3.
+Weekly Footfall (visitors) | high | The weekly footfall (visitors) of X is high.
+age_min | 7 | The minimum age of X is 7.
+Depth (mm) | ±0.2 | The depth of X is ±0.2 mm.
+bore_cm | 3/8 | The bore of X is 3/8 cm.
+weight_kg | 750 g | X weighs 750 g.
+languages | Tamil | The languages of X include Tamil.
+Driver notes | do not tilt; ring twice. | The driver notes for X read "do not tilt; ring twice."
 sold | 2000 | The "sold" value of X is 2000.
 frobs | Bo Li | The "frobs" value of X is Bo Li.
 waterproof | partly | The "waterproof" value of X is partly.

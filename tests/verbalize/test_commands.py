@@ -150,6 +150,38 @@ def test_raw_names_keep_their_underscores():
     assert not result["missing"] and not result["unsupported"]
 
 
+def test_codes_keep_their_underscores_and_words_do_not():
+    facts = "name,ticket_ref,log,login,state,ship\nweb_03,QA_7,/srv/a_b.log,j_doe,on_hold,Apollo_12\n"
+    result = json.loads(prince("verbalize", "-", "--subject", "name", "--json", stdin=facts).stdout)
+    assert all(word in result["text"] for word in ("web_03", "QA_7", "/srv/a_b.log", "j_doe", "on hold", "Apollo 12"))
+    assert not result["missing"] and not result["unsupported"]
+
+
+def test_a_relabelled_column_keeps_its_unit():
+    facts = "name,length_cm,Fee (GBP),wait_min\nOak,40,9,5\n"
+    columns = "length_cm=width,Fee (GBP)=toll (EUR),wait_min=minimum"
+    text = prince("verbalize", "-", "--subject", "name", "--columns", columns, stdin=facts).stdout
+    assert "width of 40 cm" in text and "€9" in text and "minutes" not in text
+
+
+def test_rows_that_were_written_back_can_be_read_again(tmp_path):
+    (tmp_path / "in.csv").write_text("name,text,colour\nOak,Oak is old.,brown\n,,\nElm,,grey\n")
+    first = prince("verbalize", "in.csv", "--subject", "name", cwd=tmp_path).stdout
+    for out in ("out.csv", "out.jsonl"):
+        prince("verbalize", "in.csv", "--subject", "name", "--out", out, cwd=tmp_path)
+    assert prince("verbalize", "out.csv", "--subject", "name", cwd=tmp_path).stdout == first
+    assert "verbalize --json" in refusal("check", tmp_path / "in.csv", tmp_path / "out.csv", "--subject", "name")
+    oak = (tmp_path / "out.jsonl").read_text().splitlines()[0]
+    (tmp_path / "oak.txt").write_text("Oak | colour | brown\n")
+    assert "with findings: 0" in prince("check", tmp_path / "oak.txt", "-", stdin=oak).stderr
+
+
+def test_check_counts_the_texts_that_have_no_facts(tmp_path):
+    (tmp_path / "in.csv").write_text("name,colour\nOak,\n")
+    result = prince("check", tmp_path / "in.csv", "-", "--subject", "name", stdin="Oak is red.\n")
+    assert "texts not checked, as their inputs have no facts: 1" in result.stderr
+
+
 def test_check_accepts_the_words_of_own_templates(facts, tmp_path):
     (tmp_path / "own.tsv").write_text("birthPlace\t<subject> is, says the Registry, from <object>\n")
     texts = prince("verbalize", facts, "--templates", tmp_path / "own.tsv").stdout

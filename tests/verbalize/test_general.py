@@ -54,3 +54,10 @@ def test_the_manual_counts_the_committed_labels():
     counts = [sum(row[label] for row in rows) for label in ("right", "natural")]
     templated = sum(row["method"] == "template" for row in rows)
     assert f"| {counts[0]} | {counts[1]} | {templated} |" in (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+
+
+def test_a_note_is_quoted_and_kept_from_the_model(checker):
+    verbalizer, note = Verbalizer("general"), ("Crate 7", "remarks", "do not open indoors")
+    assert verbalizer.verbalize([note]).text == 'The remarks for Crate 7 read "do not open indoors".'
+    result = verbalizer.verbalize([note, ("Crate 7", "weight_kg", "3")])
+    assert result.text == 'Crate 7 weighs 3 kg. The remarks for Crate 7 read "do not open indoors".'

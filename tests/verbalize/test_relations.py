@@ -154,3 +154,15 @@ def test_without_the_base_model_verbalize_goes_on_and_check_refuses(files, tmp_p
     result = prince("verbalize", files[0], "--model", RELEASED / "exported", "--beam", 1, "--json", **offline)
     assert result.stderr.count("Relations are not checked") == 1
     assert [json.loads(line)["relations_checked"] for line in result.stdout.splitlines()] == [False] * 3
+
+
+def test_of_two_sentences_with_a_value_the_wrong_one_is_marked(checker):
+    facts = [("Oda Brandt", "birthPlace", "Graz"), ("Oda Brandt", "deathPlace", "Graz")]
+    found = checker.check(facts, "Oda Brandt was born in Graz. Oda Brandt hated Graz.")
+    assert [found.text[start:end] for start, end in found.misstating_sentences] == ["Oda Brandt hated Graz."]
+
+
+@pytest.mark.parametrize("texts", [None, {"text": RIGHT}])
+def test_a_stream_refuses_what_is_no_list_of_texts(texts):
+    with pytest.raises(PrinceError, match="Give a list of texts"):
+        Checker(relations=False).stream([[BOSS]], texts)

@@ -106,6 +106,7 @@ def _judged(
         if is_missing or chance < bar:
             misstated.append(triple)
         if chance < bar and not is_missing and (telling := naming.get(value)):
+            telling = telling & failing or telling  # Another fact may have the same value.
             doubted.add(min(telling & naming.get(subject, set()) or telling))
     for span, chance in zip(spans, chances[len(triples) :], strict=True):
         has_finding = span in with_finding

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from prince_fairseq.errors import PrinceError
+from prince_fairseq.facts.headers import relabelled
 from prince_fairseq.facts.names import one_line
 from prince_fairseq.facts.records import Entry
 
@@ -71,7 +72,8 @@ class Columns:
             key = _key(" ".join(path[:end]))
             if choice := self._choices.get(key):
                 self.unseen.pop(key, None)
-                found = choice._replace(label=" ".join([choice.label, *path[end:]]) if choice.label else "")
+                label = choice.label and relabelled(path[-1], " ".join([choice.label, *path[end:]]))
+                found = choice._replace(label=label)
         return found
 
     def of_triples(self, entry: Entry) -> Entry:

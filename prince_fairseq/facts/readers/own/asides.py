@@ -16,6 +16,7 @@ _TOTAL_WORD = re.compile(r"\b((sub)?totals?|sum|all|overall|combined)\b", re.IGN
 _FIGURE = re.compile(r"[\W\d]*")
 _AMOUNT = re.compile(r"[$€£]?(-?\d[\d,]{0,24}(?:\.\d+)?)\s?[^\d\s]{0,3}")
 _NOTE_WORD = re.compile(r"((?:data )?sources?|(?:foot)?notes?|(?:last )?updated|n\.?b\.?)\s*(:|$)", re.IGNORECASE)
+_RESULTS = ["text", "missing", "unsupported", "method", "relations checked", "score"]
 _NOTE_MARK = re.compile(r"([*†‡©¹²³]+)(\s?)(?=\w)")
 
 
@@ -52,6 +53,19 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 def _with_units(cells: Sequence[str], units: Sequence[str]) -> list[str]:
     pairs = zip(cells, chain(units, ("" for _ in cells)), strict=False)
     return [f"{cell.strip()} {unit}" if unit and cell.strip()[-1:].isdigit() else cell for cell, unit in pairs]
+
+
+def without_results(file: UserFile, line: int, names: Sequence[str], rows: Iterator[Record]) -> Iterator[Record]:
+    """Empties the columns that `verbalize --out` added, which are no facts. A plain `text` stays a text."""
+    keys = [re.sub(r"^prince | \d+$", "", name_key(name)) for name in names]
+    added: set[int] = set()
+    for start in (at for at in range(len(keys)) if keys[at : at + 4] == _RESULTS[:4]):
+        end = start + (6 if keys[start : start + 6] == _RESULTS else 4)
+        added.update(range(start + (name_key(names[start]) == "text"), end))
+    if not added:
+        return rows
+    file.note("tables with earlier results", line, "ignoring the findings that `verbalize --out` added.")
+    return (row._replace(cells=["" if at in added else cell for at, cell in enumerate(row.cells)]) for row in rows)
 
 
 def data_rows(file: UserFile, names: Sequence[str], rows: Iterator[Record]) -> Iterator[Record]:

@@ -9,7 +9,7 @@ from prince_fairseq.errors import PrinceError
 from prince_fairseq.facts.names import one_line
 from prince_fairseq.facts.readers.columns import Choice
 from prince_fairseq.facts.readers.kept_rows import Cell, KeptRows, SheetText
-from prince_fairseq.facts.readers.own.asides import data_rows, under_header
+from prince_fairseq.facts.readers.own.asides import data_rows, under_header, without_results
 from prince_fairseq.facts.readers.own.fields import (
     TRIPLE_ROLES,
     entity_row,
@@ -74,6 +74,7 @@ def read_table(
     else:
         names, rows = under_header(file, names, rows)
     _check_header(file, line, names)
+    rows = without_results(file, line, names, rows)
     has_ids = any(role_of(name) == "id" and name_key(name) != subject_key for name in names)
     width = max(index for index, name in enumerate(names, 1) if name)
     columns = (names if file.subject is None else as_properties(names))[:width]
