@@ -12,6 +12,7 @@ from prince_fairseq.check.dates import Date
 from prince_fairseq.check.english import FILLERS, OTHER_MEANINGS
 from prince_fairseq.check.numerals import roundings, rounds_to
 from prince_fairseq.check.tokens import Token
+from prince_fairseq.facts.units import Unit, rates_in
 
 _SLIP_PREFIX = 7  # As in SymSpell, two words are candidates if deletions make their first letters equal.
 _MAX_NEIGHBOURS = 20  # Keeps the time linear where thousands of words are nearly the same.
@@ -32,15 +33,20 @@ def _same_side(wanted: Token, found: Token, context: Context) -> bool:
     return not theirs.is_minus and (theirs.side == ours.side or theirs.side not in context.wrong_sides)
 
 
+def _same_rate(ours: Unit, theirs: Unit, found: Token, context: Context) -> bool:
+    """For units that agree: the property may give a rate that the text adds, and the text may put one elsewhere."""
+    if bool(ours.per) == bool(theirs.per):
+        return True
+    return bool(ours.per & rates_in(found.marks.near) if ours.per else theirs.per & context.rates)
+
+
 def _same_unit(wanted: Token, found: Token, context: Context) -> bool:
     ours, theirs = wanted.marks.unit, found.marks.unit
     if not theirs:
         return not wanted.marks.unit_is_sign
-    if ours:
-        return ours.agrees(theirs)
-    if not context.unit or context.unit.agrees(theirs):
-        return True
-    return not context.is_unit_sure and context.unit.measures.isdisjoint(theirs.measures)
+    if ours := ours or (context.unit if context.is_unit_sure else None):
+        return ours.agrees(theirs) and _same_rate(ours, theirs, found, context)
+    return not context.unit or context.unit.agrees(theirs) or context.unit.measures.isdisjoint(theirs.measures)
 
 
 def same_marks(wanted: Token, found: Token, context: Context) -> bool:

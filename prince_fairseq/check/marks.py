@@ -1,7 +1,7 @@
 """What stands around a number and is part of its meaning: a sign, an era, a unit or currency, a bound."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -29,6 +29,7 @@ _BOUND_BEFORE = re.compile(
 _BOUND_AFTER = re.compile(
     r"\+(?!\d)|[ -]plus\b| (?:or|and) (?:more|over|above|older|up|higher|(?P<under>less|fewer|under|below))\b"
 )
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
 _RANGE = re.compile(r" ?[-–x×] ?| (?:to|and|or|by) ")
 
 
@@ -42,6 +43,7 @@ class Marks:
     bound: str = ""  # "<" or ">"
     bound_is_sign: bool = False
     span: range = field(default=range(0), compare=False)  # The number with its unit and era.
+    near: str = field(default="", compare=False)  # The words around, which may name its unit or rate.
 
 
 NO_MARKS = Marks()
@@ -96,9 +98,18 @@ def _marks_around(text: str, start: int, end: int) -> Marks:
     )
 
 
+def _with_near_words(text: str, marks: Sequence[Marks]) -> Iterator[Marks]:
+    """They end at the sentence's ends, and at other numbers."""
+    spans = [range(0), *(one.span for one in marks), range(len(text), len(text))]
+    for one, previous, following in zip(marks, spans, spans[2:], strict=False):
+        before = text[max(previous.stop, one.span.start - 2 * _REACH) : one.span.start]
+        after = text[one.span.stop : min(following.start, one.span.stop + _REACH)]
+        yield replace(one, near=f"{_SENTENCE_END.split(before)[-1]}, {_SENTENCE_END.split(after)[0]}")
+
+
 def read_marks(text: str, numbers: Sequence[tuple[int, int]]) -> list[Marks]:
     """The marks of the numbers at these spans. The ends of a range share theirs: "£20-25", "100 to 44 BC"."""
-    marks = [_marks_around(text, start, end) for start, end in numbers]
+    marks = [*_with_near_words(text, [_marks_around(text, start, end) for start, end in numbers])]
     ranges = [
         index for index, (a, b) in enumerate(pairwise(marks)) if _RANGE.fullmatch(text, a.span.stop, b.span.start)
     ]
@@ -108,5 +119,10 @@ def read_marks(text: str, numbers: Sequence[tuple[int, int]]) -> list[Marks]:
             side = second.side if second.side in ("bc", "below") else first.side
             marks[index] = replace(first, unit=second.unit, side=side)
         elif first.span.start < numbers[index][0] and not second.unit:
-            marks[index + 1] = replace(second, unit=first.unit)
+            unit, end = with_rate(first.unit.readings, text, second.span.stop) if first.unit else (None, 0)
+            span = range(second.span.start, max(end, second.span.stop))
+            marks[index + 1] = replace(second, unit=unit if unit and unit.per else first.unit, span=span)
+        if first.unit:  # "$10 to $20 a month"
+            rest = text[second.span.start : second.span.stop + _REACH // 4]
+            marks[index] = replace(marks[index], near=f"{first.near} {rest}")
     return marks

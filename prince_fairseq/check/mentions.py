@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, groupby
 
@@ -14,9 +14,11 @@ from prince_fairseq.check.fits import Fit, TokenIndex, same_figure, same_marks, 
 from prince_fairseq.check.marks import NO_MARKS
 from prince_fairseq.check.names import Name, parse_name, spelling_of
 from prince_fairseq.check.tokens import Token, tokenize
+from prince_fairseq.facts.units import rates_in, units_in
 
 _ENOUGH_OF_A_LONG_NAME = 2 / 3
 _LONG_NUMBER = 7  # Digits. A telephone number may be grouped in any way, but 3-1 is not 31.
+_LONGEST_RATE = 16  # Characters.
 _SERIAL = re.compile(r"[a-z]|[ivx]+")
 # What makes a code part of a longer one, before it and after it.
 _CODE_GOES_ON = re.compile(r"(?:[A-UW-Z0-9]-?|V-)$"), re.compile(r"-?(?:[0-9]|[A-Z](?![a-z]))")
@@ -46,6 +48,7 @@ class MentionFinder:
 
     def find(self, names: Mapping[str, Name], wordings: Mapping[str, Sequence[str]]) -> dict[str, Mention]:
         """The mentions of those entities that have any. Exact and long names choose first."""
+        names = _with_shared_rates(names)
         order = sorted(names, key=lambda entity: -len(names[entity].spellings[0]))
         mentions: dict[str, Mention] = {}
         for entity in order:
@@ -67,7 +70,19 @@ class MentionFinder:
                 mentions[entity] = self._claim(name, mention)
             elif name.unit and any(one.marks.unit and one.marks.unit.agrees(name.unit) for one in self._tokens):
                 mentions[entity] = Mention(Fit.REWORDED, ())  # "€5" mentions EUR.
-        return mentions
+        return {
+            entity: replace(mention, fit=Fit.APPROXIMATE) if self._drops_unit(names[entity], mention) else mention
+            for entity, mention in mentions.items()
+        }
+
+    def _drops_unit(self, name: Name, mention: Mention) -> bool:
+        """Whether a number comes bare, though its header gives it a unit."""
+        unit = name.context.unit
+        is_bare = all(word.value is not None or word.spelling in ("to", "x") for word in name.core)
+        if not (unit and name.context.needs_unit and is_bare) or any(word.marks.unit for word in name.core):
+            return False
+        marks = [self._tokens[position].marks for position in mention.positions]
+        return bool(marks) and not any(one.unit or any(map(unit.agrees, units_in(one.near))) for one in marks)
 
     def _has_symbols(self, entity: str) -> bool:
         """For a value without letters or digits. "$$" must come as it is; of mere punctuation, nothing must."""
@@ -157,7 +172,7 @@ class MentionFinder:
         for word, mention in found:
             if mention and word.marks.span and not word.is_mark:
                 ours, theirs = word.marks.unit, self._tokens[mention.positions[0]].marks.unit
-                if not ours or (theirs and (theirs.per or not ours.per)):
+                if not ours or theirs:
                     told.add(word.marks.span)
         return [(word, mention) for word, mention in found if not (word.is_mark and word.marks.span in told)]
 
@@ -182,6 +197,18 @@ class MentionFinder:
             return None
         anchor = min(hits, key=lambda mention: len(mention.positions)).positions[0]
         return Mention(fit, tuple(sorted({nearest(mention.positions, anchor) for mention in hits})))
+
+
+def _with_shared_rates(names: Mapping[str, Name]) -> Mapping[str, Name]:
+    """A rate may be a fact of its own, as in `billing | monthly`."""
+    short = (entity for entity, name in names.items() if len(name.tokens) < 3 and len(entity) < _LONGEST_RATE)
+    rates = frozenset().union(*(rates_in(f"per {entity}") for entity in short if entity.replace(" ", "").isalpha()))
+    if not rates:
+        return names
+    return {
+        entity: replace(name, context=name.context._replace(rates=name.context.rates | rates))
+        for entity, name in names.items()
+    }
 
 
 def mention_spans(entities: Iterable[str], text: str) -> Iterator[tuple[int, int]]:

@@ -11,9 +11,10 @@ from prince_fairseq.check.context import NO_CONTEXT, Context
 from prince_fairseq.check.english import FILLERS
 from prince_fairseq.check.times import as_duration
 from prince_fairseq.check.tokens import Token, tokenize
-from prince_fairseq.facts.units import Unit, last_unit
+from prince_fairseq.facts.units import Unit, last_unit, rates_in
 
 _BRACKETS = re.compile(r"\([^()]*\)")
+_NOTE_SIGNS = re.compile(r"[(_]")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LIST = re.compile(r",(?![0-9]{3})|;| (?:and|or) ")
 _ADDRESS = re.compile(r"\w@\w|://|^www\.")
@@ -108,6 +109,8 @@ def parse_name(entity: str, context: Context = NO_CONTEXT) -> Name:
     if notes and (unit := last_unit(_CAMEL_CASE.sub(" ", webnlg.spaced(notes[-1][-_LONGEST_UNIT:])))):
         context = context._replace(unit=unit)
     bare_words = webnlg.spaced(bare)
+    if any(token.marks.unit for token in core):  # "$10 (monthly)", "$10-20 a month"
+        context = context._replace(rates=context.rates | rates_in(_NOTE_SIGNS.sub(" ", entity[-_LONGEST_UNIT:])))
     return Name(
         tokens=(*whole, *(token for note in notes for token in property_tokens(note))),
         core=tuple(core),

@@ -11,7 +11,11 @@ CURRENCY_SIGN = "[$¢-¥֏؋৳฿៛₠-⃀]"
 
 _POWER_BEFORE = re.compile(r"(?P<square>square|sq\.?)[ -]?|(?:cubic|cu\.?)[ -]", re.IGNORECASE)
 _POWER_AFTER = re.compile(r"(?P<square>\^?2(?!\d)|²| squared)|\^?3(?!\d)|³| cubed")
-_PER = re.compile(r" ?/ ?|[ -](?:per|an?|each|every)[ -]", re.IGNORECASE)
+_PER = re.compile(rf"(?: ?/ ?|[ -](?:per|an?|each|every)[ -])(?!{CURRENCY_SIGN}\d)", re.IGNORECASE)  # Not €5/$6.
+_PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
+_PERIODS |= {"annually": "year", "annual": "year", "nightly": "day"}
+_PERIOD = re.compile(rf" ({'|'.join(_PERIODS)})\b", re.IGNORECASE | re.ASCII)
+_WORD_START = re.compile(rf"(?<![\w'’°])[^\W\d]|{CURRENCY_SIGN}|[%‰°℃℉]")
 _WORD = re.compile(rf"[ -]?((?:° ?)?[^\W\d²³]+(?:\.S\.)?\$?|{CURRENCY_SIGN}|[%‰°℃℉′″])")
 _LONGEST_SPELLING = 3  # In words.
 # "5 in stock" has no inches, the 1990s have no seconds, and "Lot 5 has" no hectares.
@@ -26,6 +30,7 @@ class Unit(NamedTuple):
     per: Readings = frozenset()
 
     def agrees(self, other: "Unit") -> bool:
+        """A rate that only one of them has is left to the caller, since other words may give it."""
         same_rate = not (self.per and other.per) or self.per & other.per
         return bool(self.readings & other.readings and same_rate)
 
@@ -109,6 +114,8 @@ def with_rate(readings: Readings, text: str, start: int) -> tuple[Unit, int]:
         divisor, end = _simple_unit(text, per.end())
         if divisor:
             return Unit(readings, divisor), end
+    if (period := _PERIOD.match(text, start)) and period[1].lower().endswith("ly"):
+        return Unit(readings, readings_of(_PERIODS[period[1].lower()])), period.end()
     return Unit(readings), start
 
 
@@ -124,6 +131,20 @@ def unit_at(text: str, start: int) -> tuple[Unit, int] | None:
     if not readings or re.match(rf"{CURRENCY_SIGN}-?\d", text[end - 1 : end + 2]):  # "In 2020 $5 was enough."
         return None
     return with_rate(readings, text, end)
+
+
+def units_in(words: str) -> list[Unit]:
+    """The units that a few words name, with or without a number."""
+    found = (unit_at(f" {words[word.start() :]}", 0) for word in _WORD_START.finditer(words))
+    return [unit for unit, _ in filter(None, found)]
+
+
+def rates_in(words: str) -> Readings:
+    """What a few words count by: a month, for "monthly" or "per month"."""
+    words = f" {words}"
+    rates = [readings_of(_PERIODS[period.lower()]) for period in _PERIOD.findall(words)]
+    rates += [_simple_unit(words, per.end())[0] for per in _PER.finditer(words)]
+    return frozenset().union(*rates, *(unit.per for unit in units_in(words)))
 
 
 def last_unit(label: str) -> Unit | None:

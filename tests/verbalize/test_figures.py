@@ -9,6 +9,7 @@ from prince_fairseq.check.checker import check_text
 from prince_fairseq.check.fits import TokenIndex, bare_fit
 from prince_fairseq.check.tokens import tokenize
 from prince_fairseq.facts.records import Triple
+from prince_fairseq.facts.templates import plain_sentence
 
 # A property, its value, then wordings that are right, and wordings that are wrong.
 RECORDS = """
@@ -35,7 +36,7 @@ built | AD 79 | 79 CE; 79 AD; 79 | 79 BC
 built | 79 | AD 79 | 79 BCE
 fell | 2 August 216 BC | August 2, 216 BCE | 2 August 216; 2 August 216 AD
 weight | 14 kg | 14 kilograms; 14kg; fourteen kilos; 14 KG | 14 g; 14 pounds; 14 lbs; 14
-weight (kg) | 14 | 14 kilograms; 14 | 14 lb; 14 tonnes
+weight (kg) | 14 | 14 kilograms; a weight in kg of 14 | 14 lb; 14 tonnes
 heightInMetres | 14 | 14 m | 14 feet; 14 cm
 temperature min | 14 | 14 degrees | 41 degrees
 area | "7.5"(squareKilometres) | 7.5 km²; 7.5 sq km; 7.5 | 7.5 square miles; 7.5 m2; 7.5 hectares
@@ -74,6 +75,18 @@ channel | Orrin+ | Orrin Plus | Orrin
 address | 8 Larch Drive | 8 Larch Dr.; 8 Larch Dr | 8 Larch Rd
 address | 8 Quay St | 8 Quay Street | 8 Quay Lane
 address | 8 Quay Boulevard | 8 Quay Blvd. | 80 Quay Blvd.
+flow | 12 L/min | 12 litres a minute; a flow per minute of 12 L | 12 L; 12 litres an hour
+tank | 12 L | 12 litres | 12 L/min; 12 litres per day; 12 litres daily
+price | £70 | £70; £70 a head; £70/€80 * | £70/week; £70 a year
+price | £70/week | £70 weekly; a weekly price of £70 | £70; £70 monthly; a monthly price of £70
+price | £70-90/week | £70 to £90 a week; 70 to 90 pounds per week | £70 to £90; £70-90 a day
+price | 70-90 GBP/week | £70 to £90 a week | £70 to £90
+weekly_cost | £70 | £70 a week; £70 | £70 a month
+cost per day | £70 | £70/day | £70/hour
+annualCostGbp | 70 | £70 a year; £70 per annum | £70 a week
+stipend | £70 | £70 a week; £70 per month | £70/kg
+Flow (L/min) | 12 | 12 L/min | 12 L
+Length (km) | 12 | 12 km | 12 km/h; 12 mph
 """
 
 
@@ -98,6 +111,34 @@ def test_a_right_wording_passes_a_strict_check(name, value, wording):
 def test_a_wrong_wording_is_found_without_a_strict_check(name, value, wording):
     assert findings(name, value, wording).count
     assert findings(name, value, wording, strict=True).missing == (value,)
+
+
+@pytest.mark.parametrize(
+    ("name", "bare", "whole"),
+    [
+        ("Fare (GBP)", "Zeta charges 62.", "Zeta's fare in pounds is 62."),
+        ("depth_cm", "Zeta is 62 deep. Its cm scale is worn.", "The depth (cm) of Zeta is 62."),
+        ("Share (%)", "Zeta holds 62.", "Zeta's share, in percent, is 62."),
+        ("Lap time (s)", "Zeta's lap took 62.", "Zeta's lap took 62 whole seconds."),
+    ],
+)
+def test_a_number_without_its_headers_unit_is_approximate(name, bare, whole):
+    facts = [Triple("Zeta", name, "62")]
+    assert (check_text(facts, bare).approximate, check_text(facts, bare).count) == (("62",), 0)
+    assert check_text(facts, bare, strict=True).missing == ("62",)
+    assert not check_text(facts, whole, strict=True).count
+    assert not check_text(facts, plain_sentence(facts[0]), strict=True).count
+
+
+def test_an_age_needs_no_years():
+    assert not check_text([Triple("Zeta", "age_years", "62")], "Zeta is aged 62.", strict=True).count
+
+
+def test_a_rate_belongs_to_one_number_or_is_a_fact_of_its_own():
+    facts = [Triple("Zeta", "start", "2 ml/kg"), Triple("Zeta", "limit", "6 ml/kg")]
+    assert check_text(facts, "Zeta starts at 2 ml/kg, with a limit of 6 ml.").missing == ("6 ml/kg",)
+    facts = [Triple("Zeta", "price", "£8"), Triple("Zeta", "period", "week")]
+    assert not check_text(facts, "Zeta costs £8 a week.", strict=True).count
 
 
 def test_a_sign_or_an_era_belongs_to_one_number():
