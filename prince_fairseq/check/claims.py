@@ -1,5 +1,6 @@
 """The names, numbers, dates and times in a text that nothing in its facts accounts for."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from prince_fairseq.check.context import Context
@@ -7,6 +8,8 @@ from prince_fairseq.check.english import AFTER_A_NAME, MINOR_WORDS, NEVER_NAMES,
 from prince_fairseq.check.fits import TokenIndex, bare_fit, same_marks
 from prince_fairseq.check.names import Name, property_tokens
 from prince_fairseq.check.tokens import Token
+
+_IN_UTC = re.compile(r"\d:\d\d(?:\.\d+)?(?:Z\b|\+00:00)")
 
 
 def is_claim(tokens: Sequence[Token], position: int, fact_count: int, common_words: Collection[str]) -> bool:
@@ -72,6 +75,7 @@ def unsupported(
     known += [(token, None) for spelling in words for token in property_tokens(spelling)]
     keys = {token.key for token, _ in known if token.is_word}
     keys.update(short for name in names.values() for short in name.initials.values())
+    keys.update(("utc", "gmt") if any(map(_IN_UTC.search, names)) else ())
     units = {token.marks.unit for token, _ in known}
     units.update(unit for name in names.values() for unit in (name.unit, name.context.unit))
 

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from prince_fairseq.check.marks import FALL
+from prince_fairseq.check.marks import CASED_SYMBOL, FALL
 from prince_fairseq.check.numerals import SCALES, SHORT_SCALES
+from prince_fairseq.check.webnlg import spaced
 from prince_fairseq.facts.headers import header_unit
 from prince_fairseq.facts.names import clean_property
 from prince_fairseq.facts.units import (
@@ -32,7 +33,7 @@ _PERIODIC = re.compile(
     r"|compensation|quota|bandwidth|mileage|growth|dose|dosage)s?\b"
 )
 _ANY_PERIOD = frozenset().union(*map(readings_of, ("second", "minute", "hour", "day", "week", "month", "year")))
-_SCALE = re.compile(rf"\b(thousand|million|billion)|{CURRENCY_SIGN} ?(k|m|bn)\b")
+_SCALE = re.compile(rf"\b(thousand|million|billion|lakh|crore|cr\b)|{CURRENCY_SIGN} ?(k|m|bn)\b")
 _LONGEST_LABEL = 100
 
 
@@ -45,6 +46,7 @@ class Context(NamedTuple):
     scale: tuple[str, ...] = ()  # The words for "million", if the value counts millions.
     rates: Readings = frozenset()  # What a text may count the value by: a month, under "monthly fee".
     needs_unit: bool = False  # A bare number tells less than the fact.
+    symbol: str = ""  # Its unit, if case tells that from another.
 
     def shared_with(self, other: "Context") -> "Context":
         """For a value of two properties: only what holds for both."""
@@ -78,6 +80,7 @@ def context_of(property_: str) -> Context:
         is_unit=bool(re.search(r"\b(?:currency|units?)\b", words)),
         wrong_sides=frozenset(side for side, wrong in is_wrong.items() if wrong),
         scale=tuple(word for word, factor in scales.items() if factor == scale),
+        symbol=symbol[0] if (symbol := CASED_SYMBOL.search(spaced(property_))) else "",
         rates=rates_in(label) or (_ANY_PERIOD if _PERIODIC.search(words) else periods),
         needs_unit=bool(sure) and not re.search(r"\bage\b.*\b(?:year|yr)", words),  # "Aged 34" is whole.
     )

@@ -40,13 +40,22 @@ def _same_rate(ours: Unit, theirs: Unit, found: Token, context: Context) -> bool
     return bool(ours.per & rates_in(found.marks.near) if ours.per else theirs.per & context.rates)
 
 
+def _differs_in_case(wanted: Token, found: Token, context: Context) -> bool:
+    ours, theirs = wanted.marks.symbol or context.symbol, found.marks.symbol
+    return found.marks.is_cased and ours != theirs and ours.lower() == theirs.lower()
+
+
 def _same_unit(wanted: Token, found: Token, context: Context) -> bool:
+    if _differs_in_case(wanted, found, context):
+        return False
     ours, theirs = wanted.marks.unit, found.marks.unit
     if not theirs:
         return not wanted.marks.unit_is_sign
     if ours := ours or (context.unit if context.is_unit_sure else None):
         return ours.agrees(theirs) and _same_rate(ours, theirs, found, context)
-    return not context.unit or context.unit.agrees(theirs) or context.unit.measures.isdisjoint(theirs.measures)
+    if context.unit and context.unit.agrees(theirs):
+        return not context.unit.per or _same_rate(context.unit, theirs, found, context)
+    return not context.unit or context.unit.measures.isdisjoint(theirs.measures)
 
 
 def same_marks(wanted: Token, found: Token, context: Context) -> bool:
@@ -57,6 +66,10 @@ def same_marks(wanted: Token, found: Token, context: Context) -> bool:
 def same_figure(wanted: Token, found: Token, context: Context) -> bool:
     """For tokens of equal value: whether they agree in all else. In 00950 and version 3.10, the digits count."""
     digits_count = context.is_identifier or wanted.is_label or found.is_padded
+    is_version = (wanted.is_literal or bool(wanted.dates)) and wanted.digits.count(".") > 1
+    is_name = context.is_identifier or wanted.is_label or wanted.ends_code or is_version
+    if is_name and found.suffix not in ("", wanted.suffix):
+        return False
     if wanted.dates and "." not in wanted.digits:  # Only a date such as 2.1.10 may be a version.
         digits_count = False
     return (wanted.digits == found.digits or not digits_count) and same_marks(wanted, found, context)

@@ -10,7 +10,9 @@ from prince_fairseq.facts.units import CURRENCY_SIGN, Unit, readings_of, unit_at
 _REACH = 40  # Characters before a number that are searched.
 _CURRENCY = re.compile(rf"(?:(?:\b[A-Z]{{1,3}}|\bUS )?{CURRENCY_SIGN}|\b[A-Z]{{3}}|\bRs\.?|\bkr)(?=[ \xa0]?[-−–]?$)")
 _MINUS = re.compile(r"(?:(?:(?<![\w%°)+-])|(?<=UTC|GMT))[-−–]|\b(?:minus|negative) )$", re.IGNORECASE)
-_ERA_AFTER = re.compile(r" ?(?:(?P<bc>B\.?C\b|B\.?C\.?E\b|bce?\b)(?:\.E\b)?|A\.?D\b|C\.?E\b)")
+_ERA_AFTER = re.compile(
+    r"(?i:[ -](?:century|centuries|millennium))? ?(?:(?P<bc>B\.?C\b|B\.?C\.?E\b|bce?\b)(?:\.E\b)?|A\.?D\b|C\.?E\b)"
+)
 _ERA_BEFORE = re.compile(r"\b(?:(?P<bc>B\.?C)|A\.?D)\.? $")
 _LEVEL = r"(?:below|under|beneath) (?:the |mean )*(?:sea[ -]?level|zero|freezing)"
 _BELOW = re.compile(rf"(?: [a-z]+)? {_LEVEL}", re.IGNORECASE)
@@ -29,6 +31,8 @@ _BOUND_BEFORE = re.compile(
 _BOUND_AFTER = re.compile(
     r"\+(?!\d)|[ -]plus\b| (?:or|and) (?:more|over|above|older|up|higher|(?P<under>less|fewer|under|below))\b"
 )
+# Symbols that are another unit in another case. A spelling such as "mhz" is neither, and so passes for both.
+CASED_SYMBOL = re.compile(r"(?<![^\W\d])(?:[mM](?:Hz|Pa|Wh|[gJVN\u03a9\u2126])|[kMGT][bB]ps)\b")
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
 _RANGE = re.compile(r" ?[-–x×] ?| (?:to|and|or|by) ")
 
@@ -42,6 +46,8 @@ class Marks:
     unit_is_sign: bool = False  # $ or %, which are no tokens of their own.
     bound: str = ""  # "<" or ">"
     bound_is_sign: bool = False
+    symbol: str = ""  # Its unit, if case tells that from another.
+    is_cased: bool = field(default=True, compare=False)  # The text has both cases, so the symbol's counts.
     span: range = field(default=range(0), compare=False)  # The number with its unit and era.
     near: str = field(default="", compare=False)  # The words around, which may name its unit or rate.
 
@@ -67,7 +73,8 @@ def _side(before: str, text: str, end: int) -> str:
     return "perhaps" if _PERHAPS_BEFORE.search(before) or _PERHAPS_AFTER.match(text, end) else ""
 
 
-def _marks_around(text: str, start: int, end: int) -> Marks:
+def _marks_around(text: str, start: int, end: int, is_cased: bool) -> Marks:
+    symbol = CASED_SYMBOL.match(text, end + text.startswith((" ", "-"), end))
     is_minus = bool(_MINUS.search(text, max(0, start - 10), start))
     plus = _BOUND_AFTER.match(text, end)
     unit, end = unit_at(text, plus.end() if plus else end) or (None, end)
@@ -94,6 +101,8 @@ def _marks_around(text: str, start: int, end: int) -> Marks:
         unit_is_sign=unit_is_sign,
         bound="" if not bound else "<" if bound["under"] else ">",
         bound_is_sign=bool(bound and bound[0][0] in "<>≤≥+"),
+        symbol=symbol[0] if symbol else "",
+        is_cased=is_cased,
         span=range(start, end),
     )
 
@@ -109,7 +118,8 @@ def _with_near_words(text: str, marks: Sequence[Marks]) -> Iterator[Marks]:
 
 def read_marks(text: str, numbers: Sequence[tuple[int, int]]) -> list[Marks]:
     """The marks of the numbers at these spans. The ends of a range share theirs: "£20-25", "100 to 44 BC"."""
-    marks = [*_with_near_words(text, [_marks_around(text, start, end) for start, end in numbers])]
+    is_cased = not (text.islower() or text.isupper())
+    marks = [*_with_near_words(text, [_marks_around(text, start, end, is_cased) for start, end in numbers])]
     ranges = [
         index for index, (a, b) in enumerate(pairwise(marks)) if _RANGE.fullmatch(text, a.span.stop, b.span.start)
     ]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from prince_fairseq.check.english import FILLERS, MINOR_WORDS
 from prince_fairseq.check.fits import Fit, TokenIndex, same_figure, same_marks, token_fit
@@ -160,11 +160,11 @@ class MentionFinder:
 
     def _word_mentions(self, name: Name) -> list[tuple[Token, Mention | None]]:
         """The words that a text must have. A unit or an era that came with its figure, in any spelling, is done."""
-        words = [word for word in name.core if word.spelling not in FILLERS or _numbers(name, word)] or [*name.core]
+        words = [word for word in name.core if not _is_filler(word) or _numbers(name, word)] or [*name.core]
         known: dict[Hashable, Mention | None] = {}
         found = []
         for word in words:
-            key = word.spelling, word.digits, word.is_label, word.marks, name.initials.get(word.start)
+            key = word.spelling, word.digits, word.is_label, word.suffix, word.marks, name.initials.get(word.start)
             if key not in known:
                 known[key] = self._best_tokens(name, word)
             found.append((word, known[key]))
@@ -192,6 +192,10 @@ class MentionFinder:
         is_moment = len(found) == 2 and bool(found[0][0].dates) and found[1][0].is_literal  # A date and a time.
         if not (name.is_list or is_moment or any(word.is_word for word, _ in found) or _can_be_in_order(hits)):
             return None  # 3-1 is not 1-3.
+        for (a, first), (b, second) in pairwise(found):
+            is_pair = a.value is not None and b.value is not None and a.end + 1 == b.start and not name.is_list
+            if is_pair and first and second and first.positions[0] > second.positions[-1]:
+                return None  # Nor is 3/4 inch 4/3 inch.
         fit = Fit.APPROXIMATE if absent else max(mention.fit for mention in hits)
         if fit is Fit.APPROXIMATE and name.context.is_identifier and len(found) == 1:
             return None
@@ -237,6 +241,10 @@ def _can_be_in_order(mentions: Iterable[Mention]) -> bool:
 
 def _is_symbol(character: str) -> bool:
     return unicodedata.category(character).startswith("S")
+
+
+def _is_filler(word: Token) -> bool:
+    return word.spelling in FILLERS or (word.spelling == "x" and not word.capital)  # "2 m × 3 m" is "2 m by 3 m".
 
 
 def _is_minor(word: Token) -> bool:

@@ -1,6 +1,7 @@
 """Numbers in digits and in English words."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -22,7 +23,8 @@ NUMBER_WORDS = (
     | _ORDINALS
 )
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
+SCALES |= {"lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7}
+SHORT_SCALES = {"cr": 10**7, "k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 
 DIGITS = (
     r"[0-9]+(?:\.[0-9]+)?[eE][-+]?[0-9]{1,2}(?!\w)"
@@ -33,6 +35,10 @@ DIGITS = (
     r"|[0-9]+(?:\.[0-9]+)?"
     r"|(?<![^\s(\"$€£<>+−-])\.[0-9]+"
 )
+_FRACTION = re.compile(
+    r" ?(?P<sign>[¼-¾⅐-⅞])| (?P<top>[1357])/(?P<bottom>[248])(?![\w/]|\.\d)"
+    r"|(?ai:[ -]and[ -](?:(?:a|one)[ -](?:half|quarter)|three[ -]quarters)\b)"
+)
 _THOUSANDS = re.compile(r"[,\u202f\u2009](?=[0-9]{3})|\.(?=[0-9]{3}\.)")
 
 
@@ -42,6 +48,19 @@ def plain_digits(spelling: str) -> str:
         return spelling.replace(".", "")
     digits = _THOUSANDS.sub("", spelling).replace(",", ".").lower()
     return re.sub(r"\.0+$", "", f"0{digits}" if spelling.startswith(".") else digits)
+
+
+def fraction_at(text: str, start: int) -> tuple[Decimal, int] | None:
+    """The fraction that follows a whole number which ends at `start`, and where the fraction ends."""
+    if not (found := _FRACTION.match(text, start)):
+        return None
+    if found["sign"]:
+        value = unicodedata.numeric(found["sign"])
+    elif found["top"]:
+        value = int(found["top"]) / int(found["bottom"])
+    else:
+        value = {"f": 0.5, "r": 0.25, "s": 0.75}[found[0][-1].lower()]
+    return (Decimal(f"{value:.3g}"), found.end()) if value < 1 else None
 
 
 def read_number_words(words: Sequence[str]) -> tuple[int, int]:

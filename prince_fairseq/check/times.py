@@ -17,7 +17,7 @@ _TIME = re.compile(
     rf"(?:(?P<half>{_HALF})"
     rf"|(?=(?: ?[-–] ?| (?:to|and|until) )(?P<next_hour>{_HOUR})(?:[:.][0-5]\d)?(?P<next_half>{_HALF}))"
     r"|(?(fraction)\b|(?(sharp)|(?!))))"
-    r"|(?P<clock>[0-9]{1,3}(?::[0-5][0-9]){1,2}(?:\.[0-9]+)?)(?!:?\d)Z?)",
+    r"|(?P<clock>[0-9]{1,3}(?::[0-5][0-9]){1,2}(?:\.[0-9]+)?)(?!:?\d)(?:Z|\+00:00)?)",
     re.IGNORECASE | re.ASCII,
 )
 _HINT = re.compile(r"\d:\d|[ap]\.? ?m\b|noon|midday|night|morning|evening|clock|half past|quarter", re.IGNORECASE)

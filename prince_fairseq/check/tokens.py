@@ -12,12 +12,21 @@ from anyascii import anyascii
 from prince_fairseq.check.dates import Date, find_dates
 from prince_fairseq.check.english import SAME_WORDS
 from prince_fairseq.check.marks import NO_MARKS, Marks, currency_before, read_marks
-from prince_fairseq.check.numerals import DIGITS, NUMBER_WORDS, SCALES, SHORT_SCALES, plain_digits, read_number_words
+from prince_fairseq.check.numerals import (
+    DIGITS,
+    NUMBER_WORDS,
+    SCALES,
+    SHORT_SCALES,
+    fraction_at,
+    plain_digits,
+    read_number_words,
+)
 from prince_fairseq.check.times import find_times
 from prince_fairseq.check.webnlg import spaced
 
 _TOKEN = re.compile(
     rf"(?P<digits>{DIGITS})(?:(?:st|nd|rd|th)\b)?"
+    r"|(?P<times>×|(?<=\d )by(?= \d))"
     r"|(?<!\w)[A-Z](?:\.[A-Z](?!\w))+"  # A.F.C.
     r"|(?<!\w)(?:[A-FO]{1,3}|[AB]aa?)(?P<grade>[-−](?![\w-]| (?:and|or|to) \w+-\w)|[ -](?:minus|negative|positive)\b)"
     r"|(?:[^\W0-9][\u0300-\u036f]*)+(?P<symbol>\+\+|(?:\+|(?<!\w\w)[#♯♭])(?!\w))?"
@@ -25,6 +34,12 @@ _TOKEN = re.compile(
 _SYMBOL_NAMES = str.maketrans({"+": "plus", "-": "minus", "−": "minus", "#": "sharp", "♯": "sharp", "♭": "flat"})
 _SENTENCE_GAP = re.compile(r"[.!?:;\n]")
 _SHORT_YEARS = re.compile(r"(?<![0-9])(19|20)([0-9]{2})[-–/][0-9]{2}")  # The season 2014–15.
+_CODE_START = re.compile(r"[A-Z]-?$")
+# Other words after a hyphen make an adjective ("A320-based"), and an s makes a plural.
+_SUFFIX = re.compile(
+    r"(?P<plus>\+(?!\w)| Plus\b)|(?i:(?:[-. ]?(?:alpha|beta|rc)|[-.](?:dev|pre|preview|snapshot|x))(?![a-z])"
+    r"|(?:-|(?!s))[a-z](?![\w-]))"
+)
 _LONGEST_PLACE = 5
 _LONGEST_NUMBER = 24
 _LONGEST_MARK = 8
@@ -53,6 +68,8 @@ class Token:
     is_label: bool = False  # A figure that names, and does not count: 00950, the end of Python 3.10.
     marks: Marks = NO_MARKS  # Of a figure, or of the figure that it is a mark of.
     is_mark: bool = False  # Part of a unit or an era.
+    ends_code: bool = False  # The 21 of S21.
+    suffix: str = ""  # What makes it another model or release: the + of S21+, the beta of 2.1-beta.
 
     @property
     def is_word(self) -> bool:
@@ -98,7 +115,7 @@ def _number(text: str, match: re.Match[str]) -> Token:
 
 
 def _word(match: re.Match[str]) -> Token:
-    word = match[0]
+    word = "x" if match["times"] else match[0]
     capital = not word.islower() and word.lower() != word
     if not (symbol := match["grade"] or match["symbol"]):
         return Token(*match.span(), *_fold(word), capital=capital)
@@ -159,6 +176,27 @@ def _phrase_at(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
     return first, 1
 
 
+def _with_fraction(number: Token, tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
+    """`number` with any "and a half" that starts at `index`, and the index after it."""
+    is_whole = number.value is not None and number.value < 1000 and number.digits.isdigit()
+    if number.value is None or not is_whole or not (fraction := fraction_at(text, number.end)):
+        return number, index
+    value, end = number.value + fraction[0], fraction[1]
+    while index < len(tokens) and tokens[index].start < end:
+        index += 1
+    if index < len(tokens) and (scale := SCALES.get(tokens[index].spelling)):
+        value, end, index = (value * scale).normalize(), tokens[index].end, index + 1
+    return Token(number.start, end, f"{value:f}", f"{value:f}", value=value, digits=f"{value:f}"), index
+
+
+def _add_suffixes(tokens: list[Token], text: str) -> None:
+    for token in tokens:
+        if token.digits:
+            token.ends_code = bool(_CODE_START.search(text, max(0, token.start - 2), token.start))
+            if (suffix := _SUFFIX.match(text, token.end)) and (token.ends_code or not suffix["plus"]):
+                token.suffix = "+" if suffix["plus"] else suffix[0].lstrip("-. ").lower()
+
+
 def _add_marks(tokens: list[Token], text: str) -> None:
     figures = [position for position, token in enumerate(tokens) if token.digits and not token.is_literal]
     spans = [(tokens[position].start, tokens[position].end) for position in figures]
@@ -169,7 +207,7 @@ def _add_marks(tokens: list[Token], text: str) -> None:
         if marks.is_minus and not figure.value:  # Zero has no sign, and a minus before a date is ISO's BC.
             marks = replace(marks, is_minus=False, side="bc" if figure.dates else marks.side)
         for token in tokens[max(0, position - _LONGEST_MARK) : position + _LONGEST_MARK]:
-            if token.start in marks.span:
+            if token.start in marks.span and token.key not in ("century", "millennium"):
                 token.marks, token.is_mark = marks, token is not figure
         before = tokens[position - 1] if position else None
         is_named = before and before.is_word and (before.capital or before.spelling in ("v", "version"))
@@ -191,8 +229,9 @@ def tokenize(text: str) -> list[Token]:
     index = 0
     while index < len(plain):
         token, used = _phrase_at(plain, index, text)
+        token, index = _with_fraction(token, plain, index + used, text)
         token.opens_sentence = not tokens or bool(_SENTENCE_GAP.search(text, tokens[-1].end, token.start))
         tokens.append(token)
-        index += used
     _add_marks(tokens, text)
+    _add_suffixes(tokens, text)
     return tokens

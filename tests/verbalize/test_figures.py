@@ -87,6 +87,34 @@ annualCostGbp | 70 | £70 a year; £70 per annum | £70 a week
 stipend | £70 | £70 a week; £70 per month | £70/kg
 Flow (L/min) | 12 | 12 L/min | 12 L
 Length (km) | 12 | 12 km | 12 km/h; 12 mph
+screen | 800x600 | 800×600; 800 × 600; 800 by 600; 800X600 | 600×800; 800×60
+size | 3×4 m | 3x4 m; 3 by 4 metres | 3×4 cm; 3×5 m
+size | 3 m × 4 m | 3 m by 4 m; 3 m x 4 m | 3 m by 5 m
+seen | 2029-11-02T07:45:00Z | 2 November 2029 at 07:45 UTC; 7:45 am GMT on 2 November 2029 | 2 November 2029 at 07:54 UTC
+seen | 2029-11-02T07:45:00+00:00 | 2 November 2029 at 07:45 UTC | 3 November 2029 at 07:45 UTC
+seen | 2029-11-02T07:45:00 | 2 November 2029 at 07:45 UTC * | 2 November 2029 at 19:45
+bore | 5/8 inch | 5/8 inches; a 5/8-inch bore | 8/5 inch
+rating | 4/5 stars | 4 out of 5 stars | 5/4 stars
+span | 7 m | 7 m and a half-built pier | 7¼ m; 7 ½ m; seven and a half metres; 7 and three quarters m
+span | 7.5 m | 7½ m; 7 1/2 m; seven and a half metres | 7¾ m
+span | 7½ m | 7.5 m; 7 and a half m | 7 m; 712 m
+visitors | 2500000 | two and a half million; 25 lakh | two and a half; 25 crore
+grant | ₹12 | 12 rupees | ₹12 lakh; ₹12 crores; ₹12 Cr
+grant (crore) | 12 | ₹12 crore | ₹12 lakh
+model | Orrin T40 | Orrin T40 plus a case; Orrin T40s; an Orrin T40-based kit | Orrin T40+; Orrin T40 Plus; Orrin T40e
+model | Orrin T40+ | Orrin T40+ | Orrin T40
+needs | 5.22.0 | 5.22.0; 5.22.0-based tools | 5.22.0-rc1; 5.22.0 beta; 5.22.0.dev
+version | 5.22.0-rc1 | 5.22.0-rc1; 5.22.0 RC1 | 5.22.0; 5.22.0-beta1
+version | 5.20 | version 5.20 | 5.20.x; 5.20-alpha
+ticket | QR-77 | QR-77; QR-77-related work | QR-77-b
+built | 6th century BC | the sixth century BCE; a 6th-century BC wall | the 6th century; the 6th century AD; 6 BC
+built | 6th century | the 6th century AD | the 6th century BC
+link | 40 Gbps | 40 gbps; 40 GBPS; 40 Gbit/s | 40 GBps
+clock | 16 MHz | 16 mhz; 16 Mhz; 16 megahertz | 16 mHz
+clock | 16 mhz | 16 MHz | 16 kHz
+pulse | 9 mJ | 9mJ | 9 MJ
+shunt | 9 MΩ | 9MΩ | 9 mΩ
+salt_mg | 9 | 9 mg; 9 MG | 9 Mg
 """
 
 
@@ -128,6 +156,12 @@ def test_a_number_without_its_headers_unit_is_approximate(name, bare, whole):
     assert check_text(facts, bare, strict=True).missing == ("62",)
     assert not check_text(facts, whole, strict=True).count
     assert not check_text(facts, plain_sentence(facts[0]), strict=True).count
+
+
+@pytest.mark.parametrize("value", ["9 Mg", "9 mJ", "9 MΩ", "9 mΩ", "9 kBps"])
+@pytest.mark.parametrize("recase", [str.lower, str.upper])
+def test_a_text_in_one_case_keeps_its_units(value, recase):
+    assert not check_text([Triple("Zeta", "has", value)], recase(f"Zeta has {value}."), strict=True).count
 
 
 def test_an_age_needs_no_years():
