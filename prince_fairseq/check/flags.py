@@ -27,6 +27,10 @@ _OPPOSITE_PAIRS = (
     "alive dead, stock soldout, multiplayer singleplayer"
 )
 _OPPOSITES = [pair.split() for pair in _OPPOSITE_PAIRS.split(", ")]
+_ELLIPSIS = re.compile(
+    r" (?:is|are|was|were|does|do|has|have|can)(?P<no> ?not|n?['’]t)?(?: too| either)?\s*(?:[.,;!]|$)", re.IGNORECASE
+)
+_NOT = words_of("not t no never cannot")
 _OWN_FORM, _OPPOSITE, _OTHER_FORM = range(3)  # "Opened in 1990" tells "open" only if nothing tells it better.
 
 
@@ -80,6 +84,9 @@ class FlagFinder:
         self._mentions = mentions
         names = {position for mention in mentions.values() for position in mention.positions}  # "The Open Door"
         self._denied = denied_positions(text, tokens, names)
+        self._tokens = tokens
+        # The names that end in "and Birch is not", and whether they do have the "not".
+        self._ellipses = {one: bool(rest["no"]) for one in names if (rest := _ELLIPSIS.match(text, tokens[one].end))}
         self._sentences = list(accumulate(("." in text[a.end : b.start] for a, b in pairwise(tokens)), initial=0))
         self._by_word: dict[str, list[range]] = defaultdict(list)
         self._by_stem: dict[str, list[range]] = defaultdict(list)
@@ -155,7 +162,21 @@ class FlagFinder:
                 first -= 1
             for subject in {name for _, name in named[first : last + 1]}:
                 about[subject].append(place)
+        starts = [place.positions[0] for place in places]
+        for position, subject in named:
+            if position in self._ellipses and (index := bisect_left(starts, position)):
+                about[subject] += self._echo(places[index - 1], position)
         return about
+
+    def _echo(self, place: _Place, position: int) -> list[_Place]:
+        """What "and Birch is not", with its name at `position`, takes over from the place before it."""
+        start, end = place.positions[0], place.positions[-1]
+        if position - end > 2 * _REACH or self._sentences[position] - self._sentences[end] > 1:
+            return []
+        was_denied = start in self._denied and any(
+            one.spelling in _NOT for one in self._tokens[max(0, start - _REACH) : start]
+        )
+        return [place._replace(says_yes=place.says_yes == (was_denied == self._ellipses[position]))]
 
 
 def _telling(places: Sequence[_Place], answer: bool | None) -> Telling:

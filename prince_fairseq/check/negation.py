@@ -26,6 +26,7 @@ _NEEDED = words_of("required needed necessary")
 _NO = words_of("no false none n 0")
 _STOP = re.compile(r"[.!?;\n]")
 _PAUSE = re.compile(r"[,()]|\s[-–—]|[–—]")
+_UNTRUE = re.compile(r"\b(?:(?:not|n['’]t) (?:true|the case|correct)|(?:is|['’]s) (?:false|untrue)) that $", re.I)
 _APOSTROPHES = ("'", "’")
 _LIST_REACH = 12
 
@@ -46,7 +47,9 @@ def _is_negator(words: Sequence[_Word], index: int) -> bool:
     if word.spelling in ("out", "free"):  # "Out of stock", "free from gluten".
         is_price = index + 2 < len(words) and words[index + 2].spelling == "charge"
         return following in ("of", "from") and not is_price and not words[index - 1].spelling.isdigit()
-    return word.spelling in NEGATORS and following not in ("only", "just", "far", "less", "more")
+    if word.spelling in ("no", "without") and any(one.spelling == "doubt" for one in words[index + 1 : index + 3]):
+        return False
+    return word.spelling in NEGATORS and following not in ("only", "just", "far", "less", "more", "wonder")
 
 
 def _goes_on(words: Sequence[_Word], index: int, negator: str) -> bool:
@@ -76,8 +79,9 @@ def _denied_after_negators(words: Sequence[_Word]) -> set[int]:
             negator = "" if is_over else negator
         elif is_joint:
             negator = ""
-        if _is_negator(words, index) and negator and word.spelling in ("out", "free") and previous in _UNDOES:
-            negator = ""  # "Not out of order."
+        is_undone = (words[index - 2].spelling if index > 1 and previous == "a" else previous) in _UNDOES
+        if _is_negator(words, index) and negator and word.spelling in ("out", "free", "non") and is_undone:
+            negator = ""  # "Not out of order", "not non-stop".
         elif _is_negator(words, index):
             negator, is_subject = word.spelling, not index and word.spelling == "no"
         elif negator:
@@ -131,15 +135,22 @@ def _denied_by_free(words: Sequence[_Word]) -> set[int]:
 def denied_positions(text: str, tokens: Sequence[Token], names: Collection[int]) -> set[int]:
     """The words at the positions `names` deny nothing: "No Limits Gym"."""
     clauses: list[list[_Word]] = [[]]
+    turned: set[int] = set()  # What follows "it is not true that", up to a comma or an "and".
     for position, token in enumerate(tokens):
         gap = text[tokens[position - 1].end : token.start] if position else ""
         is_name = position in names and gap not in _APOSTROPHES
         goes_on = ("?" in gap and token.spelling in _NO) or (is_name and position - 1 in names)
         is_conjunction = token.spelling in _NEW_CLAUSE or (token.spelling == "yet" and "," in gap)
-        if (_STOP.search(gap) and not goes_on) or (is_conjunction and not is_name):
+        is_untrue = tokens[position - 1].spelling == "that" and _UNTRUE.search(
+            text, max(0, token.start - 24), token.start
+        )
+        if (_STOP.search(gap) and not goes_on) or (is_conjunction and not is_name) or is_untrue:
             clauses.append([])
+        is_joint = not clauses[-1] or "," in gap or (token.spelling == "and" and not is_name)
+        if is_untrue or (position - 1 in turned and not is_joint):
+            turned.add(position)
         clauses[-1].append(_Word(position, "" if is_name else token.spelling, gap))
     denied: set[int] = set()
     for words in clauses:
         denied |= (_denied_after_negators(words) | _denied_afterwards(words)) ^ _denied_by_free(words)
-    return denied
+    return denied ^ turned

@@ -82,6 +82,15 @@ def test_a_models_input_does_not_change():
 
 # What each text says, and the text.
 TEXTS = """
+non_toxic - | Zeta isn't non-toxic.
+non_smoking - | Zeta is not a non-smoking hotel.
+non_toxic +, washable - | Zeta is not washable and non-toxic.
+washable - | It isn't true that Zeta is washable.
+washable + | It is not the case that Zeta is not washable.
+washable -, foldable + | It is false that Zeta is washable, but it is foldable.
+washable + | There is no doubt that Zeta is washable.
+washable + | Zeta is without a doubt washable.
+washable - | No doubt Zeta is not washable.
 parking -, wifi + | Zeta has no parking but offers Wi-Fi.
 parking -, wifi + | Zeta doesn't have parking, and it has wifi.
 parking -, wifi + | With no parking, Zeta still has wifi.
@@ -141,6 +150,22 @@ def test_each_subject_has_its_own_answer():
     assert not check_text(facts, "Alder is open, while Birch and Cedar are closed.").count
     assert check_text(facts, "Alder and Birch are open, while Cedar is not open.").missing == ("open: no",)
     assert check_text(facts, "Alder is open. Birch is open. Cedar is not open.").missing == ("open: no",)
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "text"),
+    [
+        ("heated", ("yes", "no"), "Alder is heated, but Cedar isn't."),
+        ("heated", ("no", "yes"), "Alder is not heated, though Cedar is."),
+        ("heated", ("no", "no"), "Alder is not heated and Cedar is not either."),
+        ("delivers", ("yes", "no"), "Alder delivers. Cedar does not."),
+        ("sugar-free", ("yes", "no"), "Alder is sugar-free and Cedar is not."),
+    ],
+)
+def test_a_bare_verb_takes_the_property_before_it(name, answers, text):
+    facts = [Triple("Alder", name, answers[0]), Triple("Cedar", name, answers[1])]
+    assert not check_text(facts, text, strict=True).count
+    assert check_text([facts[0], Triple("Cedar", name, "no" if answers[1] == "yes" else "yes")], text).missing
 
 
 def test_template_sentences_always_pass():
