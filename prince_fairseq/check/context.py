@@ -30,7 +30,7 @@ _PERIODIC = re.compile(
     r"\b(?:rent|rental|lease|salary|salaries|wage|pay|payment|stipend|pension|allowance|income|earning|revenue|turnover"
     r"|sale|profit|budget|fee|due|tuition|subscription|membership|plan|premium|charge|rate|tariff|tax|interest|yield"
     r"|dividend|leave|vacation|holiday|hour|speed|velocity|usage|consumption|production|output|rainfall|emission"
-    r"|compensation|quota|bandwidth|mileage|growth|dose|dosage)s?\b"
+    r"|compensation|quota|bandwidth|mileage|growth|dose|dosage|inflation|night)s?\b"
 )
 _ANY_PERIOD = frozenset().union(*map(readings_of, ("second", "minute", "hour", "day", "week", "month", "year")))
 _SCALE = re.compile(rf"\b(thousand|million|billion|lakh|crore|cr\b)|{CURRENCY_SIGN} ?(k|m|bn)\b")

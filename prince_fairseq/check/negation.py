@@ -26,7 +26,7 @@ _NEEDED = words_of("required needed necessary")
 _NO = words_of("no false none n 0")
 _STOP = re.compile(r"[.!?;\n]")
 _PAUSE = re.compile(r"[,()]|\s[-–—]|[–—]")
-_UNTRUE = re.compile(r"\b(?:(?:not|n['’]t) (?:true|the case|correct)|(?:is|['’]s) (?:false|untrue)) that $", re.I)
+_UNTRUE = re.compile(r"(?:(?:not|n['’]t) (?:true|the case|correct)|(?:is|['’]s) (?:false|untrue)) that $", re.I)
 _APOSTROPHES = ("'", "’")
 _LIST_REACH = 12
 

@@ -13,8 +13,9 @@ _POWER_BEFORE = re.compile(r"(?P<square>square|sq\.?)[ -]?|(?:cubic|cu\.?)[ -]",
 _POWER_AFTER = re.compile(r"(?P<square>\^?2(?!\d)|²| squared)|\^?3(?!\d)|³| cubed")
 _PER = re.compile(rf"(?: ?/ ?|[ -](?:per|an?|each|every)[ -])(?!{CURRENCY_SIGN}\d)", re.IGNORECASE)  # Not €5/$6.
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year"}
-_PERIODS |= {"annually": "year", "annual": "year", "nightly": "day"}
+_PERIODS |= {"annually": "year", "annual": "year"}
 _PERIOD = re.compile(rf" ({'|'.join(_PERIODS)})\b", re.IGNORECASE | re.ASCII)
+_AT_ANOTHER_TIME = re.compile(r" (?:ago|earlier|later)\b")  # "It was $5 a year ago."
 _WORD_START = re.compile(rf"(?<![\w'’°])[^\W\d]|{CURRENCY_SIGN}|[%‰°℃℉]")
 _WORD = re.compile(rf"[ -]?((?:° ?)?[^\W\d²³]+(?:\.S\.)?\$?|{CURRENCY_SIGN}|[%‰°℃℉′″])")
 _LONGEST_SPELLING = 3  # In words.
@@ -112,7 +113,7 @@ def with_rate(readings: Readings, text: str, start: int) -> tuple[Unit, int]:
     """The unit, with any "per hour" that begins at `start`, and where that ends."""
     if per := _PER.match(text, start):
         divisor, end = _simple_unit(text, per.end())
-        if divisor:
+        if divisor and not ("/" not in per[0] and _AT_ANOTHER_TIME.match(text, end)):
             return Unit(readings, divisor), end
     if (period := _PERIOD.match(text, start)) and period[1].lower().endswith("ly"):
         return Unit(readings, readings_of(_PERIODS[period[1].lower()])), period.end()

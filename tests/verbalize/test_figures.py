@@ -77,7 +77,7 @@ address | 8 Quay St | 8 Quay Street | 8 Quay Lane
 address | 8 Quay Boulevard | 8 Quay Blvd. | 80 Quay Blvd.
 flow | 12 L/min | 12 litres a minute; a flow per minute of 12 L | 12 L; 12 litres an hour
 tank | 12 L | 12 litres | 12 L/min; 12 litres per day; 12 litres daily
-price | £70 | £70; £70 a head; £70/€80 * | £70/week; £70 a year
+price | £70 | £70; £70 a head; £70 a year ago; £70/€80 * | £70/week; £70 a year
 price | £70/week | £70 weekly; a weekly price of £70 | £70; £70 monthly; a monthly price of £70
 price | £70-90/week | £70 to £90 a week; 70 to 90 pounds per week | £70 to £90; £70-90 a day
 price | 70-90 GBP/week | £70 to £90 a week | £70 to £90
@@ -90,7 +90,7 @@ Length (km) | 12 | 12 km | 12 km/h; 12 mph
 screen | 800x600 | 800×600; 800 × 600; 800 by 600; 800X600 | 600×800; 800×60
 size | 3×4 m | 3x4 m; 3 by 4 metres | 3×4 cm; 3×5 m
 size | 3 m × 4 m | 3 m by 4 m; 3 m x 4 m | 3 m by 5 m
-seen | 2029-11-02T07:45:00Z | 2 November 2029 at 07:45 UTC; 7:45 am GMT on 2 November 2029 | 2 November 2029 at 07:54 UTC
+seen | 2029-11-02T07:45:00Z | 2 November 2029 at 07:45 UTC; 7:45 GMT, 2 Nov 2029 | 2 November 2029 at 07:54 UTC
 seen | 2029-11-02T07:45:00+00:00 | 2 November 2029 at 07:45 UTC | 3 November 2029 at 07:45 UTC
 seen | 2029-11-02T07:45:00 | 2 November 2029 at 07:45 UTC * | 2 November 2029 at 19:45
 bore | 5/8 inch | 5/8 inches; a 5/8-inch bore | 8/5 inch
