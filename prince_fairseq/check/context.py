@@ -34,6 +34,10 @@ _PERIODIC = re.compile(
 )
 _ANY_PERIOD = frozenset().union(*map(readings_of, ("second", "minute", "hour", "day", "week", "month", "year")))
 _SCALE = re.compile(rf"\b(thousand|million|billion|lakh|crore|cr\b)|{CURRENCY_SIGN} ?(k|m|bn)\b")
+_BOUNDS = {
+    ">": re.compile(r"^(?!.*\bmin(?:imum)? |.*\blower).*\b(?:max|maximum|(?<!age )limit|avg|average)\b"),
+    "<": re.compile(r"^(?!.*\bmax).*\b(?:min |minimum\b|avg\b|average\b)"),
+}
 _LONGEST_LABEL = 100
 
 
@@ -47,6 +51,7 @@ class Context(NamedTuple):
     rates: Readings = frozenset()  # What a text may count the value by: a month, under "monthly fee".
     needs_unit: bool = False  # A bare number tells less than the fact.
     symbol: str = ""  # Its unit, if case tells that from another.
+    wrong_bounds: tuple[str, ...] = ()  # "At least" misstates a maximum.
 
     def shared_with(self, other: "Context") -> "Context":
         """For a value of two properties: only what holds for both."""
@@ -82,5 +87,6 @@ def context_of(property_: str) -> Context:
         scale=tuple(word for word, factor in scales.items() if factor == scale),
         symbol=symbol[0] if (symbol := CASED_SYMBOL.search(spaced(property_))) else "",
         rates=rates_in(label) or (_ANY_PERIOD if _PERIODIC.search(words) else periods),
+        wrong_bounds=tuple(bound for bound, wrong_under in _BOUNDS.items() if wrong_under.search(words)),
         needs_unit=bool(sure) and not re.search(r"\bage\b.*\b(?:year|yr)", words),  # "Aged 34" is whole.
     )

@@ -55,11 +55,13 @@ def _same_unit(wanted: Token, found: Token, context: Context) -> bool:
         return ours.agrees(theirs) and _same_rate(ours, theirs, found, context)
     if context.unit and context.unit.agrees(theirs):
         return not context.unit.per or _same_rate(context.unit, theirs, found, context)
-    return not context.unit or context.unit.measures.isdisjoint(theirs.measures)
+    is_divisor = bool(context.unit and context.unit.readings & theirs.per)  # `grade_g_t` ends in tonnes.
+    return not context.unit or is_divisor or context.unit.measures.isdisjoint(theirs.measures)
 
 
 def same_marks(wanted: Token, found: Token, context: Context) -> bool:
-    same_bound = wanted.marks.bound == found.marks.bound or not wanted.marks.bound_is_sign
+    ours, theirs = wanted.marks.bound, found.marks.bound
+    same_bound = ours == theirs or not (wanted.marks.bound_is_sign or theirs in context.wrong_bounds)
     return same_bound and _same_side(wanted, found, context) and _same_unit(wanted, found, context)
 
 

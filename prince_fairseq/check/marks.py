@@ -1,6 +1,7 @@
 """What stands around a number and is part of its meaning: a sign, an era, a unit or currency, a bound."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -24,8 +25,8 @@ _FALL_AFTER = re.compile(rf" (?:net )?(?:{FALL})\b", re.IGNORECASE)
 _PERHAPS_BEFORE = re.compile(rf"\b(?:minus|negative|{_LEVEL}),?(?: [a-z]+){{0,3}} $", re.IGNORECASE)
 _PERHAPS_AFTER = re.compile(r"(?: [a-z]+){0,2} below\b| (?:south|west|(?-i:S|W))\b", re.IGNORECASE)
 _BOUND_BEFORE = re.compile(
-    r"(?:(?P<under>[<≤]=?|\b(?:(?:less|fewer|lower) than|under|below|up to|at most))"
-    r"|(?<![\w\"'/])[>≥]=?|\b(?:(?:more|greater|higher) than|over|above|at least)) ?$",
+    r"(?:(?P<under>[<≤]=?|\b(?:(?:less|fewer|lower) than|under|below|up to|at most|not? more than))"
+    r"|(?<![\w\"'/])[>≥]=?|\b(?:(?:more|greater|higher|not? less|not? fewer) than|over|above|at least)) ?$",
     re.IGNORECASE,
 )
 _BOUND_AFTER = re.compile(
@@ -108,11 +109,14 @@ def _marks_around(text: str, start: int, end: int, is_cased: bool) -> Marks:
 
 
 def _with_near_words(text: str, marks: Sequence[Marks]) -> Iterator[Marks]:
-    """They end at the sentence's ends, and at other numbers."""
-    spans = [range(0), *(one.span for one in marks), range(len(text), len(text))]
-    for one, previous, following in zip(marks, spans, spans[2:], strict=False):
-        before = text[max(previous.stop, one.span.start - 2 * _REACH) : one.span.start]
-        after = text[one.span.stop : min(following.start, one.span.stop + _REACH)]
+    """They end at the sentence's ends, and at other numbers than the 2 of CO2."""
+    spans = [one.span for one in marks if not text[one.span.start - 1 : one.span.start].isalpha()]
+    starts, stops = [*(span.start for span in spans), len(text)], [0, *(span.stop for span in spans)]
+    for one in marks:
+        previous = stops[bisect_left(starts, one.span.start)]
+        following = starts[min(bisect_right(starts, one.span.start), len(spans))]
+        before = text[max(previous, one.span.start - 2 * _REACH) : one.span.start]
+        after = text[one.span.stop : min(following, one.span.stop + _REACH)]
         yield replace(one, near=f"{_SENTENCE_END.split(before)[-1]}, {_SENTENCE_END.split(after)[0]}")
 
 

@@ -237,3 +237,19 @@ def test_work_grows_in_step_with_length(told):
 
     work(5)  # Fills the caches.
     assert work(240) < 5 * work(60)
+
+
+@pytest.mark.parametrize(
+    ("property_", "right", "wrong"),
+    [
+        ("max_guests", "takes up to 8 guests", "takes at least 8 guests"),
+        ("guest limit", "takes no more than 8 guests", "takes no fewer than 8 guests"),
+        ("Minimum order", "sells at least 8", "sells at most 8"),
+        ("avg_guests", "has 8 guests on average", "has over 8 guests"),
+        ("NO2 emitted (kg/day)", "emits 8 kg of NO2 a day", "emits 8 kg of NO2"),
+        ("ore_g_t", "yields 8 g/t", "yields 8 kg"),
+    ],
+)
+def test_a_header_gives_its_figure_a_bound_or_a_rate(property_, right, wrong):
+    facts = [Triple("Zeta", property_, "8")]
+    assert [check_text(facts, f"Zeta {told}.").missing for told in (right, wrong)] == [(), ("8",)]
