@@ -102,7 +102,9 @@ def _meant(typed: str, label: str, *, is_set_off: bool) -> Spelling | None:
         is_doubtful = is_doubtful and typed not in ("g", "h", "V", "ms", "ha", "hp", "cc", "mi", "Ah", "MW", "CAD")
     else:  # "Sick days", "air miles", "cost per passenger km".
         is_word = _is_word(best.text) and best.measure != "share"
-        is_doubtful = is_doubtful or is_time or is_word or "per" in words
+        # "Check ins", "energy bars" and "Martindale rubs" count things.
+        is_count = typed.lower() == f"{best.text.lower()}s" and (best.text.lower() in _DOUBTFUL or best.name.isupper())
+        is_doubtful = is_doubtful or is_time or is_word or is_count or "per" in words
     return best if named or not (is_doubtful or len({one.measure for one in found}) > 1) else None
 
 

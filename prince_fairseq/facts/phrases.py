@@ -89,7 +89,7 @@ def _past(words: list[str], verb: str) -> str:
 
 def _event(words: list[str], verb: str, kind: Kind) -> str | None:
     """What happens at the time that the value gives: `founded`, `created_at`, `expires_on`, `year built`."""
-    if kind not in _TIMES:
+    if kind not in _TIMES or words in (["on"], ["in"], ["at"]):
         return None
     has_link = words[-1] in ("on", "in", "at") and " ".join(words[-2:]) not in known.ACTIVE_PHRASES
     words = words[:-1] if has_link else words

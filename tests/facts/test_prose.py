@@ -60,6 +60,10 @@ permitValidUntil | 2031-05-02 | X's permit is valid until 2031-05-02.
 goals_scored_against | 3 | The "goals scored against" value of X is 3.
 Weekly Footfall (visitors) | high | The weekly footfall (visitors) of X is high.
 age_min | 7 | The minimum age of X is 7.
+cereal_bars | 6 | X has 6 cereal bars.
+pressure_bars | 6 | X has a pressure of 6 bar.
+at | 10:00 | The "at" value of X is 10:00.
+spice_rubs | 3 | X has 3 spice rubs.
 Depth (mm) | ±0.2 | The depth of X is ±0.2 mm.
 bore_cm | 3/8 | The bore of X is 3/8 cm.
 weight_kg | 750 g | X weighs 750 g.
