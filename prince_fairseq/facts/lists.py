@@ -46,6 +46,12 @@ def _plural_phrase(noun: str) -> str | None:
     return " ".join(words) if is_plural(words[head]) else None
 
 
+def label_for_several(label: str, template: str) -> str | None:
+    """`label` in the plural if its template has it as a noun, and as it is if as a verb."""
+    several = for_several(template)
+    return label if several == template else several and _plural_phrase(label)
+
+
 def for_several(template: str) -> str | None:
     """`template` for a list of objects, if it can take one."""
     for one, many in _PLURAL_FORMS:

@@ -10,7 +10,7 @@ from prince_fairseq.facts.records import Triple
 _JOINT = re.compile(r",? and |; ")
 _PRONOUN = re.compile(r"(?i)\s*(?:its?|they|their|s?he|his|her)\b")
 _NEW_SUBJECT = re.compile(r"(?:the |an? )|[^a-z]")
-_DESCRIBED = re.compile(r"(?: [a-z]+)?(?:,? (?:which|whose?|where|that)\b|, (?:an?|the|[a-z]+ed) )")
+_DESCRIBED = re.compile(r"(?: [a-z]+)?(?:,? (?:which|who|whose|where|that)\b|, (?:an?|the|[a-z]+ed) )")
 
 
 def told_of_another(triples: Sequence[Triple], findings: Findings, sentences: Sequence[Span]) -> list[Triple]:

@@ -8,7 +8,7 @@ import pytest
 from commands import ROOT, prince
 from prince_fairseq import Triple, Verbalizer
 from prince_fairseq.store.manifest import SHIPPED_MODELS
-from prince_fairseq.verbalize.plain_headers import with_plain_header
+from prince_fairseq.verbalize.plain_headers import with_lists, with_plain_header
 
 ROWS = "name,WEIGHT_KG,Price (EUR),waterproof,reportsTo\nAster X2,1.2,1900,no,\nImre Valko,,,,Ana Ruiz\nNobody,,,,\n"
 
@@ -54,6 +54,29 @@ def test_the_manual_counts_the_committed_labels():
     counts = [sum(row[label] for row in rows) for label in ("right", "natural")]
     templated = sum(row["method"] == "template" for row in rows)
     assert f"| {counts[0]} | {counts[1]} | {templated} |" in (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "read"),
+    [
+        ("Allergen", ["nuts", "soy", "egg"], ("allergens", "nuts, soy and egg")),
+        ("delivers_to", ["Bergen", "Oslo"], ("delivers to", "Bergen and Oslo")),
+        ("shelf_width_cm", ["40", "60"], ("shelf width", "40 cm and 60 cm")),
+        ("depot", ["Paris, Texas", "Lyon"], None),
+        ("flavour", ["salt and vinegar", "plain"], None),
+        ("partner", ["Zeta", "Eta"], None),
+    ],
+)
+def test_a_repeated_header_is_read_as_a_list(header, values, read):
+    facts = [Triple("Zeta", header, value) for value in values]
+    assert with_lists(facts, {}) == ([("Zeta", *read)] if read else [with_plain_header(one, {}) for one in facts])
+
+
+def test_a_later_item_of_a_list_counts_as_stated(checker):
+    facts = [("Lumen Blind", "finish", "Slate"), ("Lumen Blind", "finish", "Umber"), ("Lumen Blind", "maker", "Holt")]
+    assert not checker.check(facts, "Lumen Blind's maker is Holt. Its finishes are Slate and Umber.").count
+    assert checker.check(facts, "Lumen Blind's finish is Slate. Its makers are Holt and Umber.").misstated
+    assert "slate and umber" in Verbalizer("general").verbalize(facts).text.lower()
 
 
 def test_a_note_is_quoted_and_kept_from_the_model(checker):

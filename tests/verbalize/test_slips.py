@@ -29,6 +29,8 @@ def slips(typed, text):
     [
         (LEAGUE, "Alva FC plays in the Nord League, and its champions are Brin FC.", "champions"),
         (PLAN, "Ida Berg is on the Gold plan. Berg has locker 4 and a fee of €9.", "fee"),
+        ("Oak | height_m | 9; Oak | rings | 90; Elm | bark | grey", "Oak is 9 m. Elm has 90 rings.", "rings"),
+        ("Oak | grade | B; Oak | rings | 90; Elm | bark | grey", "Oak is grade B. Elm has 90 rings.", "rings"),
         ("Oak | price | 45", "Oak costs $45.", "$45"),
         ("Oak | lean | 3; Oak | girth_cm | 80", "Oak has a lean of 3 cm and a girth of 80 cm.", "3 cm"),
         ("Oak | tag | 71; Oak | rings | 90", "Oak has the tag 71. Oak has 71 rings and 90 rings.", "71"),
@@ -47,6 +49,7 @@ def test_a_slip_is_found(typed, text, found):
     [
         (LEAGUE, "Alva FC plays in the Nord League, whose champions are Brin FC."),
         (LEAGUE, "Alva FC plays in the Nord League, and the champions of the Nord League are Brin FC."),
+        ("Oak | owner | Bo; Bo | grows | rye; Bo | grows | flax", "Oak is owned by Bo, who grows rye and flax."),
         (PLAN, "Ida Berg is on the Gold plan. Berg has locker 4. Gold has a fee of €9."),
         ("Oak | price | 45; Oak | currency | USD", "Oak costs $45."),
         ("Lot 5 | age | 30; Lot 5 | rest days | 2", "Lot 5 has 2 days of rest, and Lot 5 is 30 years old."),

@@ -20,12 +20,15 @@ from prince_fairseq.check.checker import Findings, Span, parts_of
 from prince_fairseq.facts.names import one_line
 from prince_fairseq.facts.records import Triple
 from prince_fairseq.facts.templates import Templates, plain_sentence
+from prince_fairseq.facts.units import unit_at
 
 _WINDOW = 700  # Characters of a premise.
 _CLAIM_BYTES = 400  # A token has a byte at least, so a claim always leaves the model room for its premise.
 _VALUE = 150  # Enough of a value to tell its relation. The rules check all of it.
 _WINDOWS_A_FACT = 2
 _PLACES_A_WORD = 64  # A commoner word hardly counts, and must not cost time.
+_LAST_DIGIT, _LONE_CAPITAL, _STOP = re.compile(r"\d\b"), re.compile(r"(?<= )[A-Z]"), re.compile(r"\. +(?=[A-Z])")
+_ITEM_JOINT, _ITEM_END = re.compile(r"(?:,|,? and) (?:an? |the )?"), re.compile(r"[.,;]| and |$")
 _BREAKS = (re.compile(r"[;:] |, (?=and |but |which |who )"), re.compile(", "), re.compile(r"\s"))
 
 
@@ -68,12 +71,22 @@ def _short_enough(text: str, start: int, end: int) -> Iterator[Span]:
     yield from _short_enough(text, cut, end)
 
 
+def _after_values(findings: Findings) -> Iterator[int]:
+    """Where a sentence starts after "8.5 m." or "grade A.", which the splitter takes for an abbreviation."""
+    text = findings.text
+    ends = {end for spans in findings.mention_spans.values() for _, end in spans}
+    ends = {end for end in ends if _LONE_CAPITAL.match(text, end - 1)}
+    ends.update(unit[1] for figure in _LAST_DIGIT.finditer(text) if (unit := unit_at(text, figure.end())))
+    return (stop.end() for end in ends if (stop := _STOP.match(text, end)))
+
+
 def sentences_of(findings: Findings) -> list[Span]:
     """The sentences of the text, a very long one in clauses. None ends inside a name, as at "St. Louis"."""
     text = findings.text
     named = {place for spans in findings.mention_spans.values() for span in spans for place in range(*span)}
     found = sentencex.get_sentence_boundaries("en", text.encode(errors="replace").decode())
-    starts = sorted({0, *(one["start_index"] for one in found if one["start_index"] - 1 not in named)})
+    cuts = [*(one["start_index"] for one in found), *_after_values(findings)]
+    starts = sorted({0, *(cut for cut in cuts if cut - 1 not in named)})
     parts = (part for span in pairwise([*starts, len(text)]) for part in _short_enough(text, *span))
     worded = ((start, text[start:end]) for start, end in parts if _stems(text[start:end]))
     return [(start + len(part) - len(part.lstrip()), start + len(part.rstrip())) for start, part in worded]
@@ -108,6 +121,19 @@ def _end_of_telling(triple: Triple, findings: Findings, spans: Sequence[Span]) -
     return next((end for _, end in spans if end >= named), len(findings.text))
 
 
+def _as_first_item(triple: Triple, triples: Sequence[Triple], findings: Findings, end: int) -> Iterator[str]:
+    """The text without the property's values that are listed before this one: the verifier doubts a later item."""
+    text, mentions = findings.text, findings.mention_spans
+    siblings = [one.object for one in triples if one[:2] == triple[:2] and one != triple]
+    earlier = sorted((span for value in siblings for span in mentions.get(value, ())), reverse=True)
+    for start, after in mentions.get(triple.object, ())[-1:]:
+        first = start
+        for span in earlier:
+            first = span[0] if _ITEM_JOINT.fullmatch(text, span[1], first) else first
+        if first < start and _ITEM_END.match(text, after):
+            yield text[:first] + text[start:end]
+
+
 def about_facts(
     triples: Sequence[Triple], claims: Sequence[str], findings: Findings, spans: Sequence[Span]
 ) -> list[Question]:
@@ -116,7 +142,10 @@ def about_facts(
         return [Question((), claim) for claim in claims]
     if len(text) <= _WINDOW:
         ends = (_end_of_telling(triple, findings, spans) for triple in triples)
-        return [_question(claim, text[:end], text) for claim, end in zip(claims, ends, strict=True)]
+        return [
+            _question(claim, text[:end], *_as_first_item(triple, triples, findings, end), text)
+            for triple, claim, end in zip(triples, claims, ends, strict=True)
+        ]
     windows: list[Span] = []
     for place, (start, _) in enumerate(spans):
         end = max(end for _, end in spans[place : place + 3] if end - start <= _CLAIM_BYTES)
