@@ -98,7 +98,9 @@ def _meant(typed: str, label: str, *, is_set_off: bool) -> Spelling | None:
     if is_time and typed.lower() == "min" and not is_set_off and words.isdisjoint(_IN_MINUTES):  # "age_min"
         return None
     is_doubtful = typed.lower() in _DOUBTFUL or (typed.isalpha() and len(typed) == 1)
-    if is_set_off:
+    if typed.lower() in ("yard", "stone", "pound"):  # "Quantity in yard", "carved in stone".
+        is_doubtful = True
+    elif is_set_off:
         is_doubtful = is_doubtful and typed not in ("g", "h", "V", "ms", "ha", "hp", "cc", "mi", "Ah", "MW", "CAD")
     else:  # "Sick days", "air miles", "cost per passenger km".
         is_word = _is_word(best.text) and best.measure != "share"

@@ -22,6 +22,7 @@ _WORD_AGAIN = re.compile(r"\b([a-z]{4,}) [a-z]+ \1\b")  # "Has fitted bumpers fi
 _DANGLING = re.compile(
     r"(?:\b[Ii]ts|\w's) (?:[a-z-]+ ){1,4}?(?:is|are|was|were|include) [^,.]{1,80}? (and (?:is|was|has|had))\b"
 )
+_TWO_STOPS = re.compile(r"\w+\.\.")
 _SHORT_WORD = 4  # One token, which cannot be garbled.
 _ANY_FIGURE = ""  # A `currency` column serves them all.
 _ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|e?s|ed|ing|e?ly|[eo]r|ation|ion|ment|e|y)$")
@@ -40,6 +41,8 @@ class Slips:
             *self._added_units(triples, tokens),
             *_figures_used_again(triples, tokens),
             *_repeated(text, sentences),
+            *(() if any(_lone_brackets(" ".join(triple)) for triple in triples) else _lone_brackets(text)),
+            *(found.span() for found in _TWO_STOPS.finditer(text) if ".." not in given),
             *(found.span() for found in _WORD_AGAIN.finditer(text) if found[0] not in given),
             *(found.span(1) for found in _DANGLING.finditer(text) if found[1] not in given),
             *(found.span() for found in re.finditer(";", text) if ";" not in self._plain(triples)),
@@ -105,6 +108,19 @@ def _figures_used_again(triples: Sequence[Triple], tokens: Sequence[Token]) -> I
             left[token.key] -= 1
             if left[token.key] < 0:
                 yield token.start, token.end
+
+
+def _lone_brackets(text: str) -> list[Span]:
+    """The model drops a bracket that would open its text."""
+    opened, lone = [], []
+    for bracket in re.finditer(r"[()]", text):
+        if bracket[0] == "(":
+            opened.append(bracket.span())
+        elif opened:
+            opened.pop()
+        else:
+            lone.append(bracket.span())
+    return [*lone, *opened]
 
 
 def _repeated(text: str, sentences: Sequence[Span]) -> Iterator[Span]:

@@ -63,6 +63,8 @@ age_min | 7 | The minimum age of X is 7.
 cereal_bars | 6 | X has 6 cereal bars.
 pressure_bars | 6 | X has a pressure of 6 bar.
 at | 10:00 | The "at" value of X is 10:00.
+vans_in_yard | 4 | X's vans in yard are 4.
+length_in_yards | 4 | X has a length of 4 yards.
 spice_rubs | 3 | X has 3 spice rubs.
 Depth (mm) | ±0.2 | The depth of X is ±0.2 mm.
 bore_cm | 3/8 | The bore of X is 3/8 cm.

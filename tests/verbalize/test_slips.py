@@ -32,6 +32,8 @@ def slips(typed, text):
         ("Oak | height_m | 9; Oak | rings | 90; Elm | bark | grey", "Oak is 9 m. Elm has 90 rings.", "rings"),
         ("Oak | grade | B; Oak | rings | 90; Elm | bark | grey", "Oak is grade B. Elm has 90 rings.", "rings"),
         ("Oak | price | 45", "Oak costs $45.", "$45"),
+        ("(7) Oak | owner | Bo Li", "7) Oak is owned by Bo Li.", ")"),
+        ("Oak | owner | Holt Inc.", "Oak is owned by Holt Inc..", "Inc.."),
         ("Oak | lean | 3; Oak | girth_cm | 80", "Oak has a lean of 3 cm and a girth of 80 cm.", "3 cm"),
         ("Oak | tag | 71; Oak | rings | 90", "Oak has the tag 71. Oak has 71 rings and 90 rings.", "71"),
         ("Oak | periapsis | 7", "Oak has a peripaisis of 7.", "peripaisis"),
@@ -57,6 +59,7 @@ def test_a_slip_is_found(typed, text, found):
             "Oak | revenue_usd_m | 4; Oak | plot | 9 (square metres)",
             "Oak has $4 million and a plot of 9 square metres.",
         ),
+        ("7) Oak | owner | Holt (UK) Inc.", "7) Oak is owned by Holt (UK) Inc."),
         ("Oak | pollard | Bo Li", "Oak was pollarded by Bo Li."),
     ],
 )
