@@ -24,6 +24,7 @@ class Candidate(str):
     """A text, with the mean log-probability of its tokens."""
 
     score = 0.0
+    with_plan = ""  # As the model wrote it.
 
 
 class Passage(NamedTuple):

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +56,8 @@ class Engine:
         self._batch_size = _BATCH_SIZE[device]
         # A replica on each core is faster than all cores on each batch. The replicas share their weights.
         self.replicas = threads_to_use(threads) if device == "cpu" else threads or 1
+        self.capacity = self.replicas * self._batch_size
+        self.pool = ThreadPoolExecutor(self.replicas)  # Other work that runs in it takes turns with the decoding.
         if device == "cuda":
             self._translator = cuda_translator(model, precision, self.replicas)
             return
@@ -81,20 +85,23 @@ class Engine:
         rows = self._vocabulary.encode_batch(sources)
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         size = min(self._batch_size, math.ceil(len(rows) / self.replicas)) or 1
-        pending: dict[int, Any] = {}
-        for start in range(0, len(order), size):
-            batch = order[start : start + size]
-            results = self._submit([sources[index] for index in batch], [rows[index] for index in batch])
-            pending.update(zip(batch, results, strict=True))
-        # A batch shares its shortlist. A text that took a neighbour's token is decoded again, alone.
-        for index in order:
-            written = {self._ids[piece] for hypothesis in pending[index].result().hypotheses for piece in hypothesis}
-            if self._shortlist and self._shortlist.borrows(sources[index], written):
-                [pending[index]] = self._submit([sources[index]], [rows[index]])
-        return [self._candidates(pending[index].result()) for index in range(len(rows))]
 
-    def _submit(self, sources: list[str], rows: list[list[int]]) -> list[Any]:
-        """Start decoding a batch whose first row is its longest."""
+        def search(batch: list[int]) -> list[Any]:
+            return self._search([sources[index] for index in batch], [rows[index] for index in batch])
+
+        batches = (order[start : start + size] for start in range(0, len(order), size))
+        results = dict(zip(order, chain.from_iterable(self.pool.map(search, batches)), strict=True))
+        # A batch shares its shortlist. A text that took a neighbour's token is decoded again, alone.
+        again = [index for index in order if self._borrows(sources[index], results[index])]
+        results.update(zip(again, self.pool.map(lambda index: search([index])[0], again), strict=True))
+        return [self._candidates(results[index]) for index in range(len(rows))]
+
+    def _borrows(self, source: str, result: Any) -> bool:
+        written = {self._ids[piece] for hypothesis in result.hypotheses for piece in hypothesis}
+        return self._shortlist is not None and self._shortlist.borrows(source, written)
+
+    def _search(self, sources: list[str], rows: list[list[int]]) -> list[Any]:
+        """Decode a batch whose first row is its longest."""
         pieces = self._vocabulary.pieces
         batch = [[pieces[token] for token in (BOS, *row, EOS)] for row in rows]
         longest = len(batch[0])
@@ -106,7 +113,6 @@ class Engine:
         return self._translator.translate_batch(
             batch,
             target_prefix=[[pieces[BOS]]] * len(batch),
-            asynchronous=True,
             beam_size=self._beam,
             num_hypotheses=self._beam,
             # With a penalty, the search ends once enough texts have, though its best is still being written.
@@ -123,6 +129,7 @@ class Engine:
         found = []
         for hypothesis, score in zip(result.hypotheses, result.scores, strict=True):
             if (row := [self._ids[piece] for piece in hypothesis])[-1:] == [EOS]:
-                found.append(Candidate(" ".join(split_plan(self._vocabulary.decode(row))[1].split())))
-                found[-1].score = score / len(row)
+                written = self._vocabulary.decode(row)
+                found.append(Candidate(" ".join(split_plan(written)[1].split())))
+                found[-1].score, found[-1].with_plan = score / len(row), written
         return sorted(found, key=lambda candidate: -candidate.score)

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from prince_fairseq.facts.readers.columns import ColumnChoice
 from prince_fairseq.facts.templates import Templates, is_free_text, read_templates, shipped_templates
 from prince_fairseq.store.cores import MAX_THREADS
 from prince_fairseq.store.manifest import SHIPPED_MODELS, model_of
-from prince_fairseq.store.windows import windows_of
+from prince_fairseq.store.windows import in_lanes, windows_of
 from prince_fairseq.verbalize.choosing import Passage
 from prince_fairseq.verbalize.guard import METHODS, Model, Writer, template_passages
 from prince_fairseq.verbalize.plain_headers import PlainHeaders
@@ -87,7 +88,7 @@ class Verbalizer:
         self._wordings = Wordings()
         self._writer: Writer | None = None
         self._relations_checked: bool | None = None
-        self._first_window = self._full_window = 1
+        self._first_window = self._full_window = self._slice = 1
         if model is not None:
             from prince_fairseq.verbalize.engine import Engine
 
@@ -99,7 +100,8 @@ class Verbalizer:
             is_general = folder.parent == SHIPPED_MODELS
             bars = FOR_GENERAL if is_general else FOR_GUARD
             reader: Model = PlainHeaders(engine, self._templates) if is_general else engine
-            judge = _verifier(self._templates, threads, bars) if guard and relations else None
+            cores = engine.pool if device == "cpu" else None
+            judge = _verifier(self._templates, threads, bars, cores) if guard and relations else None
             self._relations_checked = judge is not None if guard else None
             self._writer = Writer(
                 reader,
@@ -112,6 +114,7 @@ class Verbalizer:
                 is_quoted=lambda triple: is_general and is_free_text(triple, self._templates),
             )
             self._first_window, self._full_window = engine.replicas, engine.replicas * _WINDOW_A_REPLICA
+            self._slice = engine.capacity
 
     def verbalize(
         self, facts: Any, *, subject: str | None = None, columns: ColumnChoice | None = None
@@ -128,7 +131,7 @@ class Verbalizer:
         """
         graphs = as_graphs(inputs, subject=subject, columns=columns)
         for window in windows_of(graphs, self._first_window, self._full_window):
-            yield from self._verbalize(window)
+            yield from in_lanes(self._verbalize, window, self._slice, _length)
 
     def _verbalize(self, graphs: Sequence[Graph]) -> list[Verbalization]:
         filled = [graph for graph in graphs if graph]
@@ -166,9 +169,14 @@ class Verbalizer:
         )
 
 
-def _verifier(templates: Templates, threads: int | None, bars: Bars) -> Judge | None:
+def _length(graph: Graph) -> int:
+    """About that of its text. Texts of one length end together, and so keep their batch full."""
+    return sum(len(triple.property) + len(triple.object) + 10 for triple in graph)
+
+
+def _verifier(templates: Templates, threads: int | None, bars: Bars, cores: Executor | None) -> Judge | None:
     try:
-        return shipped_relations(templates, threads, bars)
+        return shipped_relations(templates, threads, bars, cores)
     except PrinceError as error:
         _logger.warning("Relations are not checked, only names and figures: the verifier is unavailable. %s", error)
         return None

@@ -1,7 +1,7 @@
 """How likely a premise is to entail a claim, on CTranslate2."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +25,8 @@ def version_of(adapter: Path) -> str:
 
 
 class Entailment:
-    def __init__(self, adapter: Path, threads: int | None, *, tuned: bool = True) -> None:
+    def __init__(self, adapter: Path, threads: int | None, *, tuned: bool = True, pool: Executor | None = None) -> None:
+        """Given a `pool` of `threads` workers, it shares their cores with whatever else runs there."""
         threads, name = threads_to_use(threads), f"{version_of(adapter)}-{'verifier' if tuned else 'base'}"
         folder = made_once(name, partial(write_verifier, adapter=adapter, tuned=tuned))
         try:
@@ -37,7 +38,7 @@ class Entailment:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS, stride=_OVERLAP, strategy="only_first")
         self._tokenizer.encode_special_tokens = True  # A "</s>" in a text is text.
-        self._threads = threads
+        self._pool = pool or ThreadPoolExecutor(threads)
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A premise that is too long is read in overlapping parts, of which one must entail the claim."""
@@ -47,10 +48,8 @@ class Entailment:
             rows += [(number, part.ids) for part in (encoded, *encoded.overflowing)]
         rows.sort(key=lambda row: -len(row[1]))
         chances = np.zeros(len(pairs))
-        with ThreadPoolExecutor(self._threads) as pool:
-            found = [
-                chance for batch in pool.map(self._chances, _batches([ids for _, ids in rows])) for chance in batch
-            ]
+        batches = self._pool.map(self._chances, _batches([ids for _, ids in rows]))
+        found = [chance for batch in batches for chance in batch]
         np.maximum.at(chances, np.array([number for number, _ in rows], int), found)
         return chances.tolist()
 

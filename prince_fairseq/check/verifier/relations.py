@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from operator import itemgetter
 from statistics import fmean
@@ -122,8 +123,10 @@ def _judged(
     )
 
 
-def shipped_relations(templates: Templates, threads: int | None = None, bars: Bars = FOR_CHECK) -> Relations:
+def shipped_relations(
+    templates: Templates, threads: int | None = None, bars: Bars = FOR_CHECK, pool: Executor | None = None
+) -> Relations:
     """Its base model is downloaded on first use."""
     from prince_fairseq.check.verifier.entailment import Entailment
 
-    return Relations(Entailment(SHIPPED, threads), templates, bars)
+    return Relations(Entailment(SHIPPED, threads, pool=pool), templates, bars)
