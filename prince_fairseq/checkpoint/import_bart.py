@@ -38,7 +38,9 @@ class _Bart(NamedTuple):
     vocabulary: Vocabulary
 
 
-def import_bart(model: str, out: Path, vocabulary_source: str | None = None) -> Manifest:
+def import_bart(
+    model: str, out: Path, vocabulary_source: str | None = None, *, decoder_layers: int | None = None
+) -> Manifest:
     """`model` is a hub id, a folder, or fairseq's `model.pt`. The manifest's `train_flags` select its shape."""
     with new_folder(out) as folder:
         path = model_of(model)
@@ -53,6 +55,7 @@ def import_bart(model: str, out: Path, vocabulary_source: str | None = None) -> 
         if bart.shape["activation_fn"] not in _ACTIVATIONS:
             raise PrinceError(f"{model}: uses the activation {bart.shape['activation_fn']}. Give a plain BART.")
         keys.check_complete(bart.weights, bart.shape["encoder_layers"], bart.shape["decoder_layers"], model)
+        bart = _with_fewer_layers(bart, decoder_layers) if decoder_layers else bart
         arch, *other_flags = shape_flags(bart.shape)
         with (folder / "model.pt").open("wb") as stream:  # Given a path, torch hides why a write failed.
             torch.save(_checkpoint(bart, arch), stream)
@@ -64,6 +67,20 @@ def import_bart(model: str, out: Path, vocabulary_source: str | None = None) -> 
         )
         manifest.write(folder)
     return manifest
+
+
+def _with_fewer_layers(bart: _Bart, count: int) -> _Bart:
+    """The decoder keeps `count` evenly spaced layers, from its first to its last."""
+    stack, last = "decoder.layers.", bart.shape["decoder_layers"] - 1
+    weights = {name: weight for name, weight in bart.weights.items() if not name.startswith(stack)}
+    for place in range(count):
+        kept = f"{stack}{place * last // max(count - 1, 1)}."
+        weights |= {
+            name.replace(kept, f"{stack}{place}."): weight
+            for name, weight in bart.weights.items()
+            if name.startswith(kept)
+        }
+    return _Bart(weights, {**bart.shape, "decoder_layers": count}, bart.vocabulary)
 
 
 def _without_heads(weights: dict[str, torch.Tensor], origin: str) -> dict[str, torch.Tensor]:

@@ -47,6 +47,9 @@ class PrinceModel(BARTModel):
         parser.add_argument(
             "--adapter-rank", type=int, metavar="RANK", help="freeze the weights, and train low-rank adapters on them"
         )
+        parser.add_argument(
+            "--freeze-encoder", action="store_true", help="train neither the encoder nor the token embedding"
+        )
 
     @classmethod
     def build_model(cls, args: argparse.Namespace, task: Any) -> "PrinceModel":
@@ -73,6 +76,8 @@ class PrinceModel(BARTModel):
                 raise PrinceError(f"--adapter-rank {rank}: out of range. Give 1 to {args.encoder_embed_dim}.")
             add_adapters(model, rank)
             model._call_projections()
+        if getattr(args, "freeze_encoder", False):
+            model.encoder.requires_grad_(False)
         model._built = layout_of(model)
         return model
 

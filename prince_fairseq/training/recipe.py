@@ -37,6 +37,7 @@ class Recipe:
     average: int = 1
     input_format: dict[str, Any] = field(default_factory=dict)
     fairseq: str = "--optimizer adam"
+    student_layers: int = 0
 
     def in_updates(self, amount: float) -> int:
         return math.ceil(amount * self.updates) if amount < 1 else int(amount)
@@ -78,6 +79,8 @@ def _fault(recipe: Recipe, phase: str) -> str | None:
         return f"input_format has no setting {min(unknown)}"
     if recipe.metric not in _METRICS or (recipe.metric, phase) == ("bleu", "pre_training"):
         return f"metric is {recipe.metric}, and must be loss, last or, in fine-tuning, bleu"
+    if recipe.student_layers and phase == "pre_training":
+        return "student_layers is for facts, and this data is a corpus"
     if recipe.metric == "last" and recipe.average > 1:
         return "the metric last finds no best checkpoints to average"
     if not recipe.updates and (recipe.decay or not recipe.epochs or 0 < recipe.warmup < 1 or 0 < recipe.save_every < 1):

@@ -18,7 +18,7 @@ from prince_fairseq.prepare.input_format import InputFormat
 from prince_fairseq.store.atomic import scratch_folder
 from prince_fairseq.store.manifest import Manifest, kind_of, model_of
 from prince_fairseq.store.vocabulary import load_vocabulary
-from prince_fairseq.training import outcome
+from prince_fairseq.training import distilling, outcome
 from prince_fairseq.training.command import given_flags, training_flags, whole_command
 from prince_fairseq.training.data import READY_KINDS, Data, data_hash, epoch_size
 from prince_fairseq.training.machine import Machine
@@ -81,6 +81,7 @@ def train(
         changes = {"epochs": 0, **changes, "updates": updates}
     plan = read_recipe(os.fspath(recipe), "pre_training" if sources.is_corpus else "fine_tuning", changes)
     origin = _origin(start, vocab, given.arch, adapter)
+    origin = distilling.student_of(origin, plan.student_layers, adapter) if plan.student_layers else origin
 
     with ExitStack() as stack:
         if dry_run:
@@ -95,7 +96,10 @@ def train(
         vocabulary = load_vocabulary(os.fspath(vocab)) if vocab else origin.vocabulary() if origin else None
         made = sources.make(scratch, out, vocabulary, *_input_format(prepare or {}, plan, origin, seed))
         ready = made if scratch not in made.parents else out / ("sentences" if sources.is_corpus else "pairs")
-        _refuse_overwriting(inputs, [out / "model", out / "adapter", *([ready] if made != ready else [])])
+        learned = out / "distilled" if plan.student_layers else ready
+        _refuse_overwriting(inputs, [out / "model", out / "adapter", *sorted({ready, learned} - {made})])
+        if origin and plan.student_layers:
+            distilling.require_teachers_format(origin, made)
         plan = _fitted(plan, made, sources.is_corpus)
         run: dict[str, Any] = {
             "data": data_hash(made),
@@ -111,7 +115,7 @@ def train(
         shape = origin.shape_flags() if origin and not given.arch else []
         weights = origin.weights(out) if origin else None
         everything = [*shape, *own, "--seed", str(seed), *flags]
-        command = whole_command(machine, ready, weights, folder.save_dir, out / "tensorboard", everything)
+        command = whole_command(machine, learned, weights, folder.save_dir, out / "tensorboard", everything)
         if dry_run:
             return Trained(tuple(command))
 
@@ -122,6 +126,8 @@ def train(
         if is_finished:
             _logger.info("%s: has finished its training. Raise --updates to go on.", out)
         else:
+            if origin and plan.student_layers and not kind_of(learned):
+                distilling.write_students_pairs(ready, Path(origin.name), learned, str(machine.device))
             _run_fairseq(folder, command, plan, origin)
         if stop_after == "training":
             return Trained(tuple(command))
@@ -194,7 +200,8 @@ def _fitted(recipe: Recipe, data: Path, is_corpus: bool) -> Recipe:
     """Where the epochs end the run first, the rate must come down in that time."""
     if not (recipe.fit_to_epochs and recipe.epochs and recipe.updates):
         return recipe
-    an_epoch = math.ceil(epoch_size(data) * (_PADDING if is_corpus else 1) / recipe.batch)
+    size = epoch_size(data, one_text_each=bool(recipe.student_layers))
+    an_epoch = math.ceil(size * (_PADDING if is_corpus else 1) / recipe.batch)
     return replace(recipe, updates=min(recipe.updates, recipe.epochs * an_epoch))
 
 

@@ -1,6 +1,7 @@
 """The folder of one `prince train`. Its manifest says what the run is of, so that no other is resumed in its place.
 
 pairs/ or sentences/   the data, unless it was given ready
+distilled/             those pairs with the teacher's texts, for a student
 start/, base/          the model to start from, as fairseq and as an adapter need it, unless it was given so
 training/              fairseq's checkpoints, and train.log
 tensorboard/           the curves
@@ -20,7 +21,7 @@ from prince_fairseq.store.atomic import lock_folder
 from prince_fairseq.store.manifest import Manifest, kind_of
 from prince_fairseq.training.data import data_hash
 
-_FOLDERS = ("pairs", "sentences", "start", "base", "model", "adapter")
+_FOLDERS = ("pairs", "sentences", "distilled", "start", "base", "model", "adapter")
 _FILES = ("texts.txt", "scores.json")
 _LIMITS = ("updates", "epochs", "patience")
 _LOCK = ".lock"
@@ -107,6 +108,8 @@ class RunFolder:
         if self.stored.get("start", run["start"]) != run["start"]:  # What an attempt from another model left.
             for name in ("start", "base"):
                 shutil.rmtree(self.path / name, ignore_errors=True)
+        if any(self.stored.get(name, run[name]) != run[name] for name in ("start", "data")):
+            shutil.rmtree(self.path / "distilled", ignore_errors=True)
         Manifest("run", run).write(self.path)
         self.stored = run
 

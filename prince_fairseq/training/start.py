@@ -28,6 +28,7 @@ _logger = logging.getLogger(__name__)
 class Start:
     name: str  # A hub id, or a path.
     checkpoint: Path | None  # If fairseq can take it as it is.
+    decoder_layers: int | None = None  # How many it keeps, if it is cut down to a student.
 
     @classmethod
     def of(cls, name: str, adapter: int | None) -> "Start":
@@ -46,7 +47,8 @@ class Start:
         files = (
             [self.checkpoint] if self.checkpoint else [path for kind in _WEIGHTS for path in sorted(folder.glob(kind))]
         )
-        return weights_hash(*files)[:16] if files else self.name
+        whole = weights_hash(*files)[:16] if files else self.name
+        return f"{whole}, with {self.decoder_layers} decoder layers" if self.decoder_layers else whole
 
     def vocabulary(self) -> Vocabulary:
         if self.checkpoint and kind_of(self.name) in (None, "run"):
@@ -61,10 +63,14 @@ class Start:
         return Manifest.read(Path(self.name)).settings.get("input_format") if kind_of(self.name) else None
 
     def shape_flags(self) -> list[str]:
+        from prince_fairseq.checkpoint.shapes import shape_flags
+
+        return f"--arch {' '.join(shape_flags(self.shape()))}".split()
+
+    def shape(self) -> dict[str, Any]:
         """Found without fetching any weights."""
         from prince_fairseq.checkpoint.keys import SHAPE_FIELDS
         from prince_fairseq.checkpoint.reading import model_flags, read_checkpoint
-        from prince_fairseq.checkpoint.shapes import shape_flags
 
         if checkpoint := checkpoint_in(Path(self.name)):
             shape = model_flags(read_checkpoint(checkpoint))
@@ -74,7 +80,7 @@ class Start:
             if not isinstance(config, dict) or config.get("model_type") != "bart":
                 raise PrinceError(f"--from {self.name}: is no BART, and holds no checkpoint. Give one that is or does.")
             shape = {ours: config[theirs] for ours, theirs in SHAPE_FIELDS.items() if theirs in config}
-        return f"--arch {' '.join(shape_flags(shape))}".split()
+        return {**shape, "decoder_layers": self.decoder_layers} if self.decoder_layers else shape
 
     def _base(self) -> str | None:
         return adapter_base(Path(self.name)) if kind_of(self.name) == "adapter" else None
@@ -88,7 +94,7 @@ class Start:
             from prince_fairseq.checkpoint.import_bart import import_bart
 
             _logger.info("Importing %s into %s", self.name, run / "start")
-            import_bart(self.name, run / "start")
+            import_bart(self.name, run / "start", decoder_layers=self.decoder_layers)
 
     def adapter_base(self, run: Path, rank: int) -> str:
         """These weights in transformers' layout, in which an adapter can be merged with them without torch."""

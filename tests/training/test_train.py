@@ -202,7 +202,7 @@ def test_a_stopped_run_saves_and_the_same_command_resumes(sample_pairs, sample_m
 
 
 def test_every_shipped_recipe_reads_and_a_copy_can_be_edited(tmp_path):
-    assert {read_recipe(name, "fine_tuning", {}).lr for name in SHIPPED} == {1e-4, 3e-5, 1.65e-4}
+    assert {read_recipe(name, "fine_tuning", {}).lr for name in SHIPPED} == {1e-4, 2e-4, 3e-5, 1.65e-4}
     (tmp_path / "mine.yaml").write_text(prince("train", "--show-recipe", "prince").stdout.replace("125000", "7"))
     recipe = read_recipe(tmp_path / "mine.yaml", "pre_training", {"lr": "1e-5"})
     assert (recipe.updates, recipe.lr) == (7, 1e-5)

@@ -13,6 +13,7 @@ fine_tuning:
   metric: bleu       # What chooses the checkpoint: bleu, loss, or last.
   patience: 0        # Validations without a better score, before stopping; 0 is no limit.
   average: 1         # How many of the best checkpoints to average.
+  student_layers: 0  # If not 0, the decoder keeps so many layers, and learns the texts that the whole model writes.
   input_format: {}   # Defaults for prepare's flags, such as {order: dfs}.
   # An epoch of so few rows takes less time than saving after it.
   fairseq: >-
