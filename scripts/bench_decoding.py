@@ -1,7 +1,8 @@
 """Decoding speed against transformers and stock CTranslate2, and what the guard costs.
 
 All systems get the same model, dev inputs and threads, with beam 4. Loading is not timed; tokenizing is. The peers get
-their batches sorted by length. Without --model, bart-base is fine-tuned briefly on the data's training split, once.
+their batches sorted by length. The systems take turns, and each figure is the median over the rounds. Without --model,
+bart-base is fine-tuned briefly on the data's training split, once.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 from prince_fairseq import Verbalizer
 from prince_fairseq.facts.readers import open_dataset
@@ -106,58 +108,82 @@ def with_verbalizer(model, threads, methods=None, **options):
     return decode
 
 
-def seconds_to_first_text(model, graphs, threads, scratch):
+def started_command(model, graphs, threads, scratch):
     facts = scratch / "facts.jsonl"
     facts.write_text("".join(json.dumps({"triples": graph}) + "\n" for graph in graphs))
+    return subprocess.Popen(
+        [*PRINCE, "verbalize", facts, "--model", model, "--threads", str(threads)], stdout=subprocess.PIPE
+    )
+
+
+def seconds_to_first_text(*arguments):
     started = time.perf_counter()
-    command = [*PRINCE, "verbalize", facts, "--model", model, "--threads", str(threads)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with started_command(*arguments) as process:
         assert process.stdout.readline().strip()
         seconds = time.perf_counter() - started
         process.kill()
     return seconds
 
 
-def measure(model, entries, threads, wanted, scratch):
+def peak_megabytes(model, graphs, threads, scratch):
+    with started_command(model, graphs, threads, scratch) as process:
+        assert sum(1 for _ in process.stdout) == len(graphs)
+        return round(os.wait4(process.pid, 0)[2].ru_maxrss / 1024)
+
+
+def measure(model, entries, args, scratch):
+    threads = args.threads
     form = InputFormat.from_json(Manifest.read(model, "exported").settings["input_format"])
     graphs, stock, methods = [entry.triples for entry in entries], scratch / "stock", Counter()
     references = [[reference.text for reference in entry.references] for entry in entries]
     figures = {"first_text_seconds": round(seconds_to_first_text(model, graphs, threads, scratch), 2)}
+    if args.memory:
+        figures["guarded_peak_mb"] = {
+            len(graphs) * times: peak_megabytes(model, graphs * times, threads, scratch) for times in (1, 10)
+        }
     systems = {
         "prince": lambda: with_verbalizer(model, threads),
         "prince_guard": lambda: with_verbalizer(model, threads, methods, guard=True),
         "prince_shortlist": lambda: with_verbalizer(model, threads, shortlist=True),
         "prince_no_shortlist": lambda: with_verbalizer(model, threads, shortlist=False),
         "prince_float32": lambda: with_verbalizer(model, threads, precision="float32"),
+        "prince_student": lambda: with_verbalizer(args.student, threads),
         "ctranslate2": lambda: with_stock_ctranslate2(stock, model, form, intra_threads=threads),
         "ctranslate2_replicas": lambda: with_stock_ctranslate2(
             stock, model, form, inter_threads=threads, intra_threads=1
         ),
         "transformers": lambda: with_transformers(model, form, threads),
     }
-    speeds, outputs, rows = {}, {}, {}
-    for name, load in systems.items():
-        if name != "prince" and name not in wanted:
-            continue
-        if name.startswith("ctranslate2") and not stock.exists():
-            convert_as_stock(model, stock)
-        decode = load()
+    wanted = {"prince", *args.systems, *(["prince_student"] if args.student else [])}
+    if wanted & {"ctranslate2", "ctranslate2_replicas"}:
+        convert_as_stock(model, stock)
+    seconds, outputs = {name: [] for name in systems if name in wanted}, {}
+    for name in [*seconds] * args.rounds:
+        decode = systems[name]()  # Loaded anew, so that no round finds another's caches.
         decode(graphs[:2])  # Warms it up.
         started = time.perf_counter()
         outputs[name] = decode(graphs)
-        speeds[name] = len(graphs) / (time.perf_counter() - started)
-        rows[name] = {
-            "texts_per_second": round(speeds[name], 2),
-            "bleu": round(corpus_bleu(outputs[name], references, "kgpt"), 2),
-            "texts_unlike_ours": sum(a != b for a, b in zip(outputs[name], outputs["prince"], strict=True)),
+        seconds[name].append(time.perf_counter() - started)
+        print(f"{name}: {len(graphs) / seconds[name][-1]:.2f} texts/s", file=sys.stderr)
+    rows = {
+        name: {
+            "texts_per_second": round(len(graphs) / median(seconds[name]), 2),
+            "bleu": round(corpus_bleu(texts, references, "kgpt"), 2),
+            "texts_unlike_ours": sum(a != b for a, b in zip(texts, outputs["prince"], strict=True)),
         }
-        print(name, rows[name], file=sys.stderr)
-    ratios = {f"vs_{name}": speeds["prince"] / speed for name, speed in speeds.items() if "prince" not in name}
-    if "prince_guard" in speeds:
-        ratios["guard_time_ratio"] = speeds["prince"] / speeds["prince_guard"]
-        if "ctranslate2_replicas" in speeds:
-            ratios["guarded_vs_ctranslate2_replicas"] = speeds["prince_guard"] / speeds["ctranslate2_replicas"]
-    ratios = {name: round(ratio, 2) for name, ratio in ratios.items()}
+        for name, texts in outputs.items()
+    }
+    compared = {
+        **{f"vs_{name}": ("prince", name) for name in seconds if "prince" not in name},
+        "guard_time_ratio": ("prince", "prince_guard"),
+        "guarded_vs_ctranslate2_replicas": ("prince_guard", "ctranslate2_replicas"),
+        "student_vs_ctranslate2_replicas": ("prince_student", "ctranslate2_replicas"),
+    }
+    ratios = {
+        name: round(median(theirs / ours for ours, theirs in zip(seconds[one], seconds[peer], strict=True)), 2)
+        for name, (one, peer) in compared.items()
+        if {one, peer} <= wanted
+    }
     return {**ratios, **figures, "inputs": len(graphs), "threads": threads, "guard_methods": methods, "systems": rows}
 
 
@@ -172,6 +198,9 @@ def main():
     parser.add_argument(
         "--systems", nargs="*", default=usual, choices=[*usual, "prince_shortlist", "prince_no_shortlist"]
     )
+    parser.add_argument("--student", type=Path, help="the model's student, from `prince train --recipe distil`")
+    parser.add_argument("--rounds", type=int, default=1, help="how many turns each system gets (default: %(default)s)")
+    parser.add_argument("--memory", action="store_true", help="also the guarded command's peak, at ten times the input")
     parser.add_argument("--base", default="facebook/bart-base", help="what to fine-tune, without --model")
     parser.add_argument("--updates", type=int, default=200, help="how long to fine-tune, without --model")
     parser.add_argument("--json", action="store_true")
@@ -182,7 +211,7 @@ def main():
     entries = list(open_dataset(args.data).entries("dev"))
     entries = random.Random(1).sample(entries, min(args.inputs, len(entries)))
     with tempfile.TemporaryDirectory() as scratch:
-        figures = measure(model, entries, args.threads, args.systems, Path(scratch))
+        figures = measure(model, entries, args, Path(scratch))
     print(json.dumps(figures, indent=None if args.json else 2))
 
 
