@@ -4,6 +4,7 @@ import argparse
 import importlib
 import io
 import logging
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -80,4 +81,7 @@ def _run(argv: list[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     _set_up_streams()
     arguments = sys.argv[1:] if argv is None else list(argv)
-    return exit_status(" ".join(["prince", *arguments[:1]]), lambda: _run(arguments))
+    status = exit_status(" ".join(["prince", *arguments[:1]]), lambda: _run(arguments))
+    if argv is None and status == 128 + signal.SIGINT:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python now waits for its threads. Another Ctrl-C ends that.
+    return status

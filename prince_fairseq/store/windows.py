@@ -44,5 +44,5 @@ def in_lanes(
     try:
         results = dict(zip(order, chain.from_iterable(lanes.map(work, slices)), strict=True))
     finally:
-        lanes.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for the slices.
+        lanes.shutdown(wait=False, cancel_futures=True)  # After an error or Ctrl-C, no other slice begins.
     return [results[index] for index in range(len(window))]

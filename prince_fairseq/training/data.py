@@ -78,13 +78,13 @@ def data_hash(folder: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def epoch_size(folder: Path, *, one_text_each: bool = False) -> int:
+def epoch_size(folder: Path) -> int:
     """In what a recipe's batch counts: examples, or tokens."""
     manifest = Manifest.read(folder)
     if manifest.kind == "binarized":
         return int(Rows(folder / "train").sizes.sum(dtype="int64"))
     counts, size, first = Rows(folder / "train.counts")[0], 0.0, 0
     for part in manifest.settings.get("mix") or [{"examples": len(counts), "drawn": len(counts)}]:
-        size += (1 if one_text_each else counts[first : first + part["examples"]].mean()) * part["drawn"]
+        size += counts[first : first + part["examples"]].mean() * part["drawn"]
         first += part["examples"]
     return round(size)

@@ -1,11 +1,13 @@
 """A student's pairs: the same inputs, with the texts that its teacher writes for them (Kim and Rush, 2016)."""
 
 import logging
+import math
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from prince_fairseq.checkpoint.parts import engine_folder
@@ -25,8 +27,12 @@ _logger = logging.getLogger(__name__)
 
 
 def student_of(teacher: Start | None, layers: int, adapter: int | None) -> Start:
-    if not teacher or kind_of(teacher.name) not in ("exported", "adapter") or not teacher.input_format():
-        raise PrinceError("distilling needs a fine-tuned teacher. Give a finished run or an exported model as --from.")
+    form = teacher.input_format() if teacher and kind_of(teacher.name) in ("exported", "adapter") else None
+    if not teacher or not form or not InputFormat.from_json(form).writes_text:
+        raise PrinceError(
+            f"{teacher.name if teacher else '--arch'}: is no fine-tuned teacher that writes texts. "
+            "Give a finished run or an exported model as --from."
+        )
     if adapter:
         raise PrinceError("--adapter: a student has fewer layers than its base, so it is no adapter. Leave it out.")
     if kind_of(teacher.name) == "exported":
@@ -36,13 +42,30 @@ def student_of(teacher: Start | None, layers: int, adapter: int | None) -> Start
     return replace(teacher, decoder_layers=layers)
 
 
-def require_teachers_format(teacher: Start, pairs: Path) -> None:
-    theirs, ours = teacher.input_format() or {}, Manifest.read(pairs).settings["input_format"]
-    if differing := InputFormat.from_json(theirs).differences(InputFormat.from_json(ours)):
+def require_readable(teacher: Start, pairs: Path) -> None:
+    theirs, ours = (Manifest.read(folder).settings for folder in (Path(teacher.name), pairs))
+    form = InputFormat.from_json(ours["input_format"])
+    if differing := InputFormat.from_json(theirs["input_format"]).with_templates(form.templates).differences(form):
         raise PrinceError(
             f"{teacher.name}: reads another input format than this data has ({', '.join(differing)}). "
             "Give facts and no flags that set the format, and they get the teacher's."
         )
+    most = theirs["generation"]["max_length"]
+    if (longest := Rows(pairs / "train.source").sizes.max() + 2) > most:
+        raise PrinceError(
+            f"{teacher.name}: reads at most {most} tokens, and a training input has {longest}. "
+            f"Prepare the facts with --max-length {most}."
+        )
+
+
+def students_parts(pairs: Path) -> list[dict[str, int]]:
+    """How many inputs of each mixed set make an epoch. The weights count texts, of which each input now has one."""
+    counts = Rows(pairs / "train.counts")[0]
+    parts = Manifest.read(pairs).settings.get("mix") or [{"examples": len(counts), "drawn": len(counts)}]
+    texts = [one.mean() for one in np.split(counts, np.cumsum([part["examples"] for part in parts[:-1]], dtype=int))]
+    return [
+        {**part, "drawn": math.ceil(part["drawn"] * (each / texts[0]))} for part, each in zip(parts, texts, strict=True)
+    ]
 
 
 def write_students_pairs(pairs: Path, teacher: Path, out: Path, device: str) -> None:
@@ -69,5 +92,6 @@ def write_students_pairs(pairs: Path, teacher: Path, out: Path, device: str) -> 
         examples = tqdm(taught(), total=inputs, unit=" texts", delay=2, leave=False, disable=None)
         plan_rows = bool(manifest.settings.get("two_decoders"))
         write_split(folder, "train", examples, load_vocabulary(pairs), plan_rows=plan_rows)
-        train = {"examples": inputs, "pairs": inputs}
-        replace(manifest, counts={**manifest.counts, "train": train}).write(folder)
+        settings = {**manifest.settings, **({"mix": students_parts(pairs)} if "mix" in manifest.settings else {})}
+        counts = {**manifest.counts, "train": {"examples": inputs, "pairs": inputs}}
+        replace(manifest, settings=settings, counts=counts).write(folder)

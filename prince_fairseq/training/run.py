@@ -89,7 +89,8 @@ def train(
         else:
             stack.enter_context(claimed(out))
             scratch = stack.enter_context(scratch_folder(out, out))
-        inputs = [Path(one) for one in (start, vocab, data) if isinstance(one, str | os.PathLike)]
+        named = (start, vocab, data, *(one for one, _ in mix))
+        inputs = [Path(one) for one in named if isinstance(one, str | os.PathLike)]
         folder = RunFolder(out, given.save_dir or out / "training", inputs)
         kept = folder.stored.get("precision") if folder.has_begun else None  # Also on another processor.
         machine = Machine(device, precision or kept, processes).settled()
@@ -97,9 +98,10 @@ def train(
         made = sources.make(scratch, out, vocabulary, *_input_format(prepare or {}, plan, origin, seed))
         ready = made if scratch not in made.parents else out / ("sentences" if sources.is_corpus else "pairs")
         learned = out / "distilled" if plan.student_layers else ready
-        _refuse_overwriting(inputs, [out / "model", out / "adapter", *sorted({ready, learned} - {made})])
+        written = [out / name for name in ("model", "adapter", "distilled")]
+        _refuse_overwriting(inputs, written if made == ready else [*written, ready])
         if origin and plan.student_layers:
-            distilling.require_teachers_format(origin, made)
+            distilling.require_readable(origin, made)
         plan = _fitted(plan, made, sources.is_corpus)
         run: dict[str, Any] = {
             "data": data_hash(made),
@@ -189,7 +191,9 @@ def _input_format(
     options = {name: value for name, value in prepare.items() if name in PREPARE_OPTIONS}
     settings = {**recipe.input_format, **{name: value for name, value in prepare.items() if name not in options}}
     if not settings and origin and (inherited := origin.input_format()):
-        return replace(InputFormat.from_json(inherited), max_triples=None, seed=seed), options
+        form = replace(InputFormat.from_json(inherited), max_triples=None)
+        # The seed draws the held-out rows, and a student must not be scored on what its teacher learned.
+        return form if recipe.student_layers else replace(form, seed=seed), options
     try:
         return InputFormat(**{"seed": seed, **settings}), options
     except TypeError as error:
@@ -200,7 +204,7 @@ def _fitted(recipe: Recipe, data: Path, is_corpus: bool) -> Recipe:
     """Where the epochs end the run first, the rate must come down in that time."""
     if not (recipe.fit_to_epochs and recipe.epochs and recipe.updates):
         return recipe
-    size = epoch_size(data, one_text_each=bool(recipe.student_layers))
+    size = sum(part["drawn"] for part in distilling.students_parts(data)) if recipe.student_layers else epoch_size(data)
     an_epoch = math.ceil(size * (_PADDING if is_corpus else 1) / recipe.batch)
     return replace(recipe, updates=min(recipe.updates, recipe.epochs * an_epoch))
 

@@ -1,6 +1,7 @@
 """`prince train --recipe distil`."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from prince_fairseq.checkpoint.import_bart import import_bart
 from prince_fairseq.checkpoint.reading import read_checkpoint
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.prepare.pairs import read_examples
+from prince_fairseq.store.manifest import Manifest
 from prince_fairseq.verbalize.engine import Engine
 
 ONE_LAYER = {"recipe": "distil", "settings": {"student_layers": 1}}
@@ -62,3 +64,38 @@ def test_what_cannot_be_distilled_is_refused_and_leaves_nothing(train, base, sam
         with pytest.raises(PrinceError, match=cause):
             train("lakes.jsonl", "run", **{"start": base, **ONE_LAYER, **options})
         assert not Path("run").exists()
+
+
+def test_a_teacher_is_refused_inputs_that_it_cannot_read_and_tasks_that_it_cannot_do(train, base):
+    for cause, changes in {
+        "reads at most 8 tokens": {"generation": {"max_length": 8}},
+        "teacher that writes texts": {"input_format": {"plan": "order-only"}},
+    }.items():
+        with pytest.raises(PrinceError, match=cause):
+            train("lakes.jsonl", "run", start=altered(base, changes), dry_run=True, **ONE_LAYER)
+
+
+def test_a_student_keeps_its_teachers_split_and_the_weights_of_a_mixture(train, base):
+    rows = (
+        {"triples": [[f"fen {n}", "of", "Orvale"]], "text": [f"fen {n} {end}." for end in "abc"]} for n in range(20)
+    )
+    Path("fens.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    teacher = altered(base, {"input_format": {"seed": 5, "lexicalize": "tagged"}})  # From before any shipped template.
+    train("fens.jsonl", "run", start=teacher, seed=2, mix=[("boats.jsonl", 0.5)], stop_after="training", **ONE_LAYER)
+    given, learned = (Manifest.read(Path("run", name)).settings for name in ("pairs", "distilled"))
+    assert learned["input_format"]["seed"] == 5
+    assert [[part["drawn"] for part in one["mix"]] for one in (given, learned)] == [[16, 24], [16, 8]]
+
+    Path("run/training/checkpoint_last.pt").unlink()
+    with pytest.raises(PrinceError, match="lies where this run would write"):
+        train("run/distilled", "run", start=teacher)
+    assert Path("run/distilled/train.jsonl").is_file()
+
+
+def altered(model, changes):
+    copy = Path(shutil.copytree(model, "teacher", dirs_exist_ok=True))
+    manifest = Manifest.read(copy)
+    for name, values in changes.items():
+        manifest.settings[name] |= values
+    manifest.write(copy)
+    return copy
