@@ -51,7 +51,7 @@ def require_readable(teacher: Start, pairs: Path) -> None:
             "Give facts and no flags that set the format, and they get the teacher's."
         )
     most = theirs["generation"]["max_length"]
-    if (longest := Rows(pairs / "train.source").sizes.max() + 2) > most:
+    if (longest := Rows(pairs / "train.source").sizes.max()) > most:
         raise PrinceError(
             f"{teacher.name}: reads at most {most} tokens, and a training input has {longest}. "
             f"Prepare the facts with --max-length {most}."
