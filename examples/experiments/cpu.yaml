@@ -61,6 +61,7 @@ shared:
     settings: {<<: *pre-training, LR: 1e-4, WARMUP: 30}
   BEST_MODEL:
     command: bash examples/best.sh "$ENRICHED" "$OUT"
+    settings: {PRECISION: bf16}
 
 configurations:
   baseline:
