@@ -132,10 +132,13 @@ configurations:
     command: prince verbalize "$WEBNLG_2017" --model "$BEST_MODEL/model" --no-guard >"$OUT/texts.txt" &&
       cp "$OUT/texts.txt" "$RESULTS/webnlg2017-best.txt" &&
       prince score "$WEBNLG_2017" "$OUT/texts.txt" --json
+  best-guarded:
+    command: prince verbalize "$WEBNLG_2017" --model "$BEST_MODEL/model" >"$OUT/texts.txt" &&
+      prince score "$WEBNLG_2017" "$OUT/texts.txt" --json
 
 tables:
   best:
-    rows: {best: Our best model}
+    rows: {best: Guard off, best-guarded: Guard on}
     columns: {BLEU: all.bleu, Seen: seen.bleu, Unseen*: unseen.bleu, METEOR: all.meteor, PARENT: all.parent,
       Slot error rate: all.ser}
   graph-to-text-bleu:
