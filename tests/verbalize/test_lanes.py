@@ -8,6 +8,7 @@ import pytest
 
 from prince_fairseq import Verbalizer
 from prince_fairseq.check.verifier.entailment import Entailment
+from prince_fairseq.check.verifier.relations import SHIPPED
 from prince_fairseq.errors import PrinceError
 from prince_fairseq.store.windows import in_lanes
 from prince_fairseq.verbalize.engine import Engine
@@ -62,3 +63,15 @@ def test_a_long_stream_has_the_texts_of_single_calls_and_keeps_to_its_threads(tr
     for facts, result in list(zip(inputs, results, strict=True))[::4]:
         alone = verbalizer.verbalize(facts)
         assert (result.text, result.method) == (alone.text, alone.method)
+
+
+def test_the_verifier_answers_a_pair_once_and_forgets_in_time(checker, monkeypatch):
+    verifier, asked = Entailment(SHIPPED, 1), []
+    ask = verifier._asked
+    monkeypatch.setattr(verifier, "_asked", lambda pairs: asked.extend(pairs) or ask(pairs))
+    true, false = (("The kiln is in Orvale.", f"The kiln is in {place}.") for place in ("Orvale", "Tessaly"))
+    yes, no, again = verifier([true, false, true])
+    assert yes == again > 0.5 > no
+    assert verifier([false]) == [no] and asked == [true, false]
+    monkeypatch.setattr("prince_fairseq.check.verifier.entailment._REMEMBERED", 1)
+    assert verifier([false]) == pytest.approx([no], abs=0.01) and asked == [true, false, false]

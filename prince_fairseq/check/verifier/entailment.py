@@ -18,6 +18,7 @@ from prince_fairseq.store.files import files_hash
 
 _MAX_TOKENS, _OVERLAP = 512, 64
 _BATCH_TOKENS = 768  # More is no quicker on a CPU.
+_REMEMBERED = 8192
 
 
 def version_of(adapter: Path) -> str:
@@ -39,8 +40,18 @@ class Entailment:
         self._tokenizer.enable_truncation(_MAX_TOKENS, stride=_OVERLAP, strategy="only_first")
         self._tokenizer.encode_special_tokens = True  # A "</s>" in a text is text.
         self._pool = pool or ThreadPoolExecutor(threads)
+        self._answered: dict[tuple[str, str], float] = {}
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """A beam's texts and their retries share sentences, so recent answers are kept."""
+        if len(self._answered) > _REMEMBERED:
+            self._answered = {}  # Not cleared: another thread may be using it.
+        answered = self._answered
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in answered]
+        answered.update(zip(new, self._asked(new), strict=True))
+        return [answered[pair] for pair in pairs]
+
+    def _asked(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A premise that is too long is read in overlapping parts, of which one must entail the claim."""
         rows = []
         for number, (premise, claim) in enumerate(pairs):
