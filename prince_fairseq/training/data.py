@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -80,11 +80,14 @@ def data_hash(folder: Path) -> str:
 
 def epoch_size(folder: Path) -> int:
     """In what a recipe's batch counts: examples, or tokens."""
-    manifest = Manifest.read(folder)
-    if manifest.kind == "binarized":
+    if Manifest.read(folder).kind == "binarized":
         return int(Rows(folder / "train").sizes.sum(dtype="int64"))
-    counts, size, first = Rows(folder / "train.counts")[0], 0.0, 0
-    for part in manifest.settings.get("mix") or [{"examples": len(counts), "drawn": len(counts)}]:
-        size += counts[first : first + part["examples"]].mean() * part["drawn"]
+    return round(sum(part["drawn"] * texts for part, texts in mixed_parts(folder)))
+
+
+def mixed_parts(pairs: Path) -> Iterator[tuple[dict[str, int], float]]:
+    """Each set of a mixture, or else the whole training split, with its mean number of texts for an input."""
+    counts, first = Rows(pairs / "train.counts")[0], 0
+    for part in Manifest.read(pairs).settings.get("mix") or [{"examples": len(counts), "drawn": len(counts)}]:
+        yield part, counts[first : first + part["examples"]].mean()
         first += part["examples"]
-    return round(size)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from tqdm import tqdm
 
 from prince_fairseq.checkpoint.parts import engine_folder
@@ -19,6 +18,7 @@ from prince_fairseq.store.binarized import Rows
 from prince_fairseq.store.manifest import Manifest, kind_of
 from prince_fairseq.store.vocabulary import load_vocabulary
 from prince_fairseq.store.windows import windows_of
+from prince_fairseq.training.data import mixed_parts
 from prince_fairseq.training.start import Start
 
 _WINDOW = 512
@@ -60,12 +60,9 @@ def require_readable(teacher: Start, pairs: Path) -> None:
 
 def students_parts(pairs: Path) -> list[dict[str, int]]:
     """How many inputs of each mixed set make an epoch. The weights count texts, of which each input now has one."""
-    counts = Rows(pairs / "train.counts")[0]
-    parts = Manifest.read(pairs).settings.get("mix") or [{"examples": len(counts), "drawn": len(counts)}]
-    texts = [one.mean() for one in np.split(counts, np.cumsum([part["examples"] for part in parts[:-1]], dtype=int))]
-    return [
-        {**part, "drawn": math.ceil(part["drawn"] * (each / texts[0]))} for part, each in zip(parts, texts, strict=True)
-    ]
+    parts = list(mixed_parts(pairs))
+    _, own_texts = parts[0]
+    return [{**part, "drawn": math.ceil(part["drawn"] * (texts / own_texts))} for part, texts in parts]
 
 
 def write_students_pairs(pairs: Path, teacher: Path, out: Path, device: str) -> None:

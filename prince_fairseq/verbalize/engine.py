@@ -97,8 +97,10 @@ class Engine:
         return [self._candidates(results[index]) for index in range(len(rows))]
 
     def _borrows(self, source: str, result: Any) -> bool:
+        if not self._shortlist:
+            return False
         written = {self._ids[piece] for hypothesis in result.hypotheses for piece in hypothesis}
-        return self._shortlist is not None and self._shortlist.borrows(source, written)
+        return self._shortlist.borrows(source, written)
 
     def _search(self, sources: list[str], rows: list[list[int]]) -> list[Any]:
         """Decode a batch whose first row is its longest."""
