@@ -195,9 +195,8 @@ def main():
     parser.add_argument("--data", type=Path, default=data, help="a data set with a dev split (default: %(default)s)")
     parser.add_argument("--inputs", type=int, default=400, help="how many dev inputs to draw (default: %(default)s)")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument(
-        "--systems", nargs="*", default=usual, choices=[*usual, "prince_shortlist", "prince_no_shortlist"]
-    )
+    every = [*usual, "prince_shortlist", "prince_no_shortlist"]
+    parser.add_argument("--systems", nargs="*", default=usual, choices=every)
     parser.add_argument("--student", type=Path, help="the model's student, from `prince train --recipe distil`")
     parser.add_argument("--rounds", type=int, default=1, help="how many turns each system gets (default: %(default)s)")
     parser.add_argument("--memory", action="store_true", help="also the guarded command's peak, at ten times the input")
